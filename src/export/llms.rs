@@ -9,7 +9,7 @@ use url::Url;
 use super::Outcome;
 use super::selection::Selection;
 use crate::error::Result;
-use crate::page::{Html, UrlId, text};
+use crate::page::{Html, text};
 use crate::store::exports::{AuditedPage, PageKind};
 
 /// The file is a guide, which a model reads whole.
@@ -19,8 +19,7 @@ const NOTE_BYTES: usize = 300;
 
 pub struct LlmsTxt {
     selection: Selection,
-    /// The most important first.
-    pages: Vec<UrlId>,
+    pub links: u64,
 }
 
 struct Link {
@@ -30,20 +29,17 @@ struct Link {
 
 impl LlmsTxt {
     pub async fn prepare(selection: Selection) -> Result<Self> {
-        let pages = selection.pages(PageKind::IndexableHtml);
-        let pages = selection.store.leading_pages(pages, MOST_LINKS).await?;
-        Ok(Self { selection, pages })
-    }
-
-    pub fn links(&self) -> u64 {
-        self.pages.len() as u64
+        let totals = selection.store.page_totals(selection.pages(PageKind::IndexableHtml)).await?;
+        Ok(Self { selection, links: (totals.pages as u64).min(MOST_LINKS.into()) })
     }
 
     pub fn write(&self, out: &mut dyn Write) -> Outcome {
         let home = self.selection.home()?;
         let mut heading = format!("# {}\n", home.host_str().unwrap_or_default());
         let mut links = Vec::new();
-        for ids in self.pages.chunks(PAGES_PER_READ) {
+        let pages = self.selection.pages(PageKind::IndexableHtml);
+        let pages = self.selection.read(self.selection.store.leading_pages(pages, MOST_LINKS))?;
+        for ids in pages.chunks(PAGES_PER_READ) {
             for (page, audit) in self.selection.load(ids)? {
                 let html = page.facts.html.unwrap_or_default();
                 if audit.url == home.as_str() {

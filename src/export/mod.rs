@@ -133,7 +133,7 @@ impl Content {
             Self::Csv(table) | Self::JsonLines(table) => table.rows,
             Self::Workbook(tables) => tables.iter().map(|table| table.rows).sum(),
             Self::Sitemap(sitemap) => sitemap.urls,
-            Self::LlmsTxt(file) => file.links(),
+            Self::LlmsTxt(file) => file.links,
             Self::Report(selection) => selection.issues().count() as u64,
         }
     }

@@ -27,10 +27,10 @@ pub struct Sitemap {
 
 impl Sitemap {
     pub async fn prepare(selection: Selection) -> Result<Self> {
-        let (store, pages) = (&selection.store, selection.pages(PageKind::IndexableHtml));
-        let urls = store.page_totals(pages).await?.pages as u64;
-        let is_split = urls > MOST_URLS
-            || urls * ENTRY_BYTES + store.escaped_url_bytes(pages).await? as u64 > MOST_BYTES;
+        let totals = selection.store.page_totals(selection.pages(PageKind::IndexableHtml)).await?;
+        let urls = totals.pages as u64;
+        let is_split =
+            urls > MOST_URLS || urls * ENTRY_BYTES + totals.xml_bytes as u64 > MOST_BYTES;
         Ok(Self { selection, urls, is_split })
     }
 

@@ -13,8 +13,8 @@ use crate::cpu;
 use crate::error::Result;
 use crate::page::{Facts, Html, Marks, References, Role, UrlId, keywords, pixels};
 use crate::store::crawls::Crawl;
+use crate::store::fixable::FixablePage;
 use crate::store::pages::StoredPage;
-use crate::store::sites::FixablePage;
 use crate::store::{Listing, Window};
 
 const KEYWORDS: usize = 8;

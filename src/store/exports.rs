@@ -6,6 +6,7 @@ use sqlx::{FromRow, Postgres, QueryBuilder};
 use super::journal::Entry;
 use super::monitor::watches::Watch;
 use super::packed::unpack_json;
+use super::page_counts::each_page;
 use super::pages::id_list;
 use super::sites::Document;
 use super::{CrawlKey, Store, WorkspaceId};
@@ -37,6 +38,8 @@ pub struct PageTotals {
     pub pages: i64,
     pub links: i64,
     pub images: i64,
+    /// The most bytes that their URLs take in XML.
+    pub xml_bytes: i64,
 }
 
 #[derive(Debug, FromRow)]
@@ -72,9 +75,8 @@ pub struct PastScore {
 }
 
 impl PageSet<'_> {
-    fn select(&self, columns: &str) -> QueryBuilder<Postgres> {
-        let mut sql =
-            QueryBuilder::new(format!("SELECT {columns} FROM page_audits WHERE crawl = "));
+    fn select(&self, columns: &str, source: &str) -> QueryBuilder<Postgres> {
+        let mut sql = QueryBuilder::new(format!("SELECT {columns} FROM {source} WHERE crawl = "));
         sql.push_bind(self.crawl);
         if let Some(segment) = self.segment {
             sql.push(" AND segment = ").push_bind(segment);
@@ -82,17 +84,13 @@ impl PageSet<'_> {
         if let Some(issue_id) = self.issue_id {
             sql.push(" AND issue_ids @> ").push_bind([issue_id]);
         }
-        match self.kind {
-            PageKind::Any => &mut sql,
-            PageKind::WithImages => sql.push(" AND image_count > 0"),
-            PageKind::Redirecting => sql.push(" AND status BETWEEN 300 AND 399 AND status <> 304"),
-            PageKind::IndexableHtml => sql.push(" AND indexable AND word_count IS NOT NULL"),
-            PageKind::Extracted => sql
-                .push(" AND id IN (SELECT unnest(extracted) FROM segment_audits")
-                .push(" WHERE segment = '' AND crawl = ")
-                .push_bind(self.crawl)
-                .push(")"),
-        };
+        sql.push(match self.kind {
+            PageKind::Any => "",
+            PageKind::WithImages => " AND has_images",
+            PageKind::Redirecting => " AND status BETWEEN 300 AND 399 AND status <> 304",
+            PageKind::IndexableHtml => " AND indexable AND is_html",
+            PageKind::Extracted => " AND is_extracted",
+        });
         sql
     }
 }
@@ -108,29 +106,21 @@ impl Store {
     }
 
     pub async fn page_totals(&self, pages: PageSet<'_>) -> Result<PageTotals> {
-        let mut sql = pages.select(
-            "count(*) AS pages, coalesce(sum(link_count), 0) AS links, coalesce(sum(image_count), 0) AS images",
-        );
+        let sums = ["pages", "links", "images", "xml_bytes"]
+            .map(|column| format!("coalesce(sum({column}), 0)::bigint AS {column}"));
+        let mut sql = pages.select(&sums.join(", "), &self.page_counts(pages.crawl).await?);
         Ok(sql.build_query_as().fetch_one(&self.pool).await?)
-    }
-
-    /// The most bytes that these pages' URLs take in XML.
-    pub async fn escaped_url_bytes(&self, pages: PageSet<'_>) -> Result<i64> {
-        let mut sql = pages.select(
-            "coalesce(sum(6 * octet_length(url) - 5 * octet_length(translate(url, '&<>\"''', ''))), 0)",
-        );
-        Ok(sql.build_query_scalar().fetch_one(&self.pool).await?)
     }
 
     /// Each page with the number of its links and images, in the order the crawl found them.
     pub async fn page_weights(&self, pages: PageSet<'_>) -> Result<Vec<(UrlId, i32)>> {
-        let mut sql = pages.select("id, link_count + image_count");
+        let mut sql = pages.select("id, links + images", &each_page(pages.crawl));
         Ok(sql.push(" ORDER BY id").build_query_as().fetch_all(&self.pool).await?)
     }
 
     /// The start page, then by Link Score.
     pub async fn leading_pages(&self, pages: PageSet<'_>, count: u32) -> Result<Vec<UrlId>> {
-        let mut sql = pages.select("id");
+        let mut sql = pages.select("id", &each_page(pages.crawl));
         sql.push(" ORDER BY depth = 0 IS TRUE DESC, link_score DESC NULLS LAST, id LIMIT ");
         Ok(sql.push_bind(i64::from(count)).build_query_scalar().fetch_all(&self.pool).await?)
     }

@@ -13,6 +13,7 @@ mod copy;
 pub mod crawls;
 pub mod exports;
 pub mod files;
+pub mod fixable;
 pub mod journal;
 pub mod leases;
 pub mod links;
@@ -20,6 +21,7 @@ pub mod live_view;
 pub mod monitor;
 pub mod oauth;
 mod packed;
+mod page_counts;
 mod page_names;
 pub mod pages;
 mod partitions;
@@ -90,6 +92,8 @@ impl Store {
             .max_connections(24)
             .idle_timeout(Duration::from_secs(60))
             .acquire_timeout(Duration::from_secs(10))
+            .test_before_acquire(false)
+            .before_acquire(|connection, about| Box::pin(is_alive(connection, about.idle_for)))
             .after_connect(|connection, _| Box::pin(tune_session(connection)))
             .connect_lazy_with(options);
 
@@ -118,6 +122,14 @@ impl Store {
     pub async fn close(&self) {
         let _ = tokio::time::timeout(Duration::from_secs(2), self.pool.close()).await;
     }
+}
+
+/// The pool tests a connection that it gets back, so one that has just come back needs no test.
+async fn is_alive(connection: &mut sqlx::PgConnection, idle_for: Duration) -> sqlx::Result<bool> {
+    if idle_for > Duration::from_millis(100) {
+        sqlx::Connection::ping(connection).await?;
+    }
+    Ok(true)
 }
 
 /// A generic plan would lock the partitions of every crawl, and compiling a query takes longer

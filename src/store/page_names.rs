@@ -9,8 +9,8 @@ use memchr::memmem::Finder;
 use sqlx::{AssertSqlSafe, FromRow, PgConnection};
 
 use super::packed::{pack, unpack};
+use super::page_counts::KIND;
 use super::search::PageFilter;
-use super::search_aids::KIND;
 use super::{CrawlKey, Store};
 use crate::cpu;
 use crate::error::{Error, Result};
@@ -44,7 +44,7 @@ pub(super) async fn build(transaction: &mut PgConnection, crawl: CrawlKey) -> Re
         .bind(block.greatest_path)
         .bind(block.urls)
         .bind(block.titles)
-.bind(block.kinds)
+        .bind(block.kinds)
         .execute(&mut *transaction)
         .await?;
     }

@@ -140,7 +140,7 @@ impl Store {
     async fn ranks_passing(&self, crawl: &Crawl, filter: &PageFilter) -> Result<Vec<i32>> {
         let mut kinds = None;
         if filter.has_traits() {
-            let mut query = select("kind", "page_counts", crawl, filter);
+            let mut query = select("DISTINCT kind", "page_counts", crawl, filter);
             kinds = Some(query.build_query_scalar().fetch_all(&self.pool).await?);
         }
         self.ranks_named(crawl.key, filter, kinds).await

@@ -8,9 +8,6 @@ use super::{CrawlKey, Store};
 use crate::error::Result;
 
 const LEAST_PAGES: i32 = 5_000;
-/// Equal for the pages that one row of `page_counts` stands for.
-pub(super) const KIND: &str =
-    "hashtextextended((status, indexable, depth, segment, issue_ids)::text, 0)";
 
 /// Part of the transaction that stores the audit.
 pub(super) async fn build(transaction: &mut PgConnection, crawl: CrawlKey) -> Result<()> {
@@ -19,7 +16,7 @@ pub(super) async fn build(transaction: &mut PgConnection, crawl: CrawlKey) -> Re
     if pages < Some(LEAST_PAGES) {
         return Ok(());
     }
-    let (key, table) = (crawl.0, crawl.partition("page_audits"));
+    let table = crawl.partition("page_audits");
     let orders = [
         PageOrder::LinkScore,
         PageOrder::Depth,
@@ -38,16 +35,10 @@ pub(super) async fn build(transaction: &mut PgConnection, crawl: CrawlKey) -> Re
     let create = |(number, index)| {
         format!("CREATE INDEX IF NOT EXISTS {table}_aid_{number} ON {table} {index};")
     };
-    let script = format!(
-        "{}
-         DELETE FROM page_counts WHERE crawl = {key};
-         INSERT INTO page_counts (crawl, status, indexable, depth, segment, issue_ids, pages, kind)
-         SELECT {key}, status, indexable, depth, segment, issue_ids, count(*), {KIND}
-         FROM {table} GROUP BY 2, 3, 4, 5, 6;
-         ANALYZE {table};",
-        indexes.iter().enumerate().map(create).collect::<String>()
-    );
+    let indexes: String = indexes.iter().enumerate().map(create).collect();
+    let script = format!("{indexes} ANALYZE {table};");
     sqlx::Executor::execute(&mut *transaction, sqlx::raw_sql(AssertSqlSafe(script))).await?;
+    super::page_counts::build(transaction, crawl).await?;
     super::page_names::build(transaction, crawl).await
 }
 

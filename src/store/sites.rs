@@ -1,4 +1,4 @@
-//! Sites, their hosts' policies, previews, and what a crawl knows of use to a fix.
+//! Sites, their hosts' policies, and previews.
 
 use chrono::{DateTime, Utc};
 use serde::Serialize;
@@ -9,9 +9,8 @@ use sqlx::types::Json;
 use uuid::Uuid;
 
 use super::crawls::{Crawl, crawl_columns};
-use super::{CrawlKey, Listing, Store, UserId, Window, WorkspaceId};
+use super::{Store, UserId, WorkspaceId};
 use crate::error::Result;
-use crate::page::UrlId;
 
 /// Stored as JSON, in a shape that belongs to the layer above.
 pub trait Document: Serialize + DeserializeOwned + Send + Sync + Unpin + 'static {}
@@ -23,16 +22,6 @@ pub struct StoredSite {
     #[sqlx(json)]
     pub definition: Map<String, Value>,
     pub approved: Vec<String>,
-}
-
-#[derive(Debug, FromRow)]
-pub struct FixablePage {
-    pub id: UrlId,
-    pub url: String,
-    pub priority: i32,
-    pub link_score: Option<i16>,
-    pub indexable: Option<bool>,
-    pub issue_ids: Vec<String>,
 }
 
 impl Store {
@@ -153,44 +142,5 @@ impl Store {
              ORDER BY key DESC LIMIT 1"
         ));
         Ok(query.bind(workspace).bind(host).fetch_optional(&self.pool).await?)
-    }
-
-    /// The pages with any of these issues, which are grouped by priority.
-    pub async fn fixable_pages(
-        &self,
-        crawl: CrawlKey,
-        [errors, warnings, notices]: &[Vec<&str>; 3],
-        only: Option<UrlId>,
-        window: Window,
-    ) -> Result<Listing<FixablePage>> {
-        macro_rules! fixable {
-            () => {
-                " FROM page_audits WHERE crawl = $1 AND issue_ids && ($2 || $3 || $4)
-                      AND ($5 IS NULL OR id = $5) "
-            };
-        }
-        let only = only.map(|id| id.0 as i32);
-        let rows = sqlx::query_as(concat!(
-            "SELECT id, url, link_score, indexable, issue_ids,
-                 CASE WHEN issue_ids && $2 THEN 0 WHEN issue_ids && $3 THEN 1 ELSE 2 END AS priority",
-            fixable!(),
-            "ORDER BY priority, link_score DESC NULLS LAST, url_rank OFFSET $6 LIMIT $7"
-        ));
-        let rows = rows.bind(crawl).bind(errors).bind(warnings).bind(notices).bind(only);
-        let rows = rows.bind(i64::from(window.offset)).bind(i64::from(window.limit));
-        let total = sqlx::query_scalar::<_, i64>(concat!("SELECT count(*)", fixable!()));
-        let total = total.bind(crawl).bind(errors).bind(warnings).bind(notices).bind(only);
-        let (rows, total) =
-            tokio::try_join!(rows.fetch_all(&self.pool), total.fetch_one(&self.pool))?;
-        Ok(Listing { rows, total: total as u32 })
-    }
-
-    /// The URLs of the strongest indexable pages.
-    pub async fn strongest_pages(&self, crawl: CrawlKey, count: u32) -> Result<Vec<String>> {
-        let query = sqlx::query_scalar(
-            "SELECT url FROM page_audits WHERE crawl = $1 AND indexable AND word_count IS NOT NULL
-             ORDER BY link_score DESC NULLS LAST, url_rank LIMIT $2",
-        );
-        Ok(query.bind(crawl).bind(i64::from(count)).fetch_all(&self.pool).await?)
     }
 }

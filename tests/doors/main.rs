@@ -15,6 +15,7 @@ mod generated;
 mod geo;
 mod hostile;
 mod languages;
+mod large_crawls;
 mod lifecycle;
 mod lists;
 mod live;

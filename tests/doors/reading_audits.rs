@@ -100,39 +100,6 @@ async fn an_overlong_answer_is_cut_between_rows_and_paging_gets_the_rest() {
     );
 }
 
-#[tokio::test]
-async fn a_crawl_large_enough_for_indexes_gives_the_same_exact_totals() {
-    let (service, site) = (Service::start().await, Site::start().await);
-    site.page("/", links((0..5_000).map(|n| format!("/{}/{n}", n % 4))));
-    site.otherwise(|seen| match &seen.path[..3] {
-        "/0/" => Reply::status(404),
-        "/1/" => Reply::html("<title>Titled</title>"),
-        _ => Reply::html("<p>"),
-    });
-    service.audit_with(json!({"url": site.url("/"), "max_pages": 6_000, "concurrency": 20})).await;
-    for (arguments, total, first) in [
-        (json!({}), 5_001, None),
-        (json!({"status": "client_error", "sort": "url"}), 1_250, Some("/0/0")),
-        (
-            json!({"issue_id": "title-missing", "depth_min": 1, "sort": "depth"}),
-            2_500,
-            Some("/2/10"),
-        ),
-        (json!({"indexable": true, "sort": "words"}), 3_751, Some("/")),
-        (json!({"folder": "/3/"}), 1_250, Some("/3/1003")),
-        (json!({"query": "titled", "sort": "sessions"}), 1_250, Some("/1/1")),
-        (json!({"query": "/2/499", "folder": "2", "sort": "url"}), 3, Some("/2/4990")),
-        (json!({"query": "TITLED", "status": "client_error"}), 0, None),
-        (json!({"folder": "/", "offset": 5_000, "sort": "url"}), 5_001, Some("/3/999")),
-        (json!({"query": "http:", "indexable": false, "sort": "url"}), 1_250, Some("/0/0")),
-        (json!({"folder": "/4"}), 0, None),
-    ] {
-        let found = service.call("arachnide_search_pages", arguments.clone()).await;
-        assert_eq!(found["total"], total, "{arguments}");
-        assert!(first.is_none_or(|first| paths(&found["pages"])[0] == first), "{arguments}");
-    }
-}
-
 /// Otherwise each read of a partition without statistics scans its whole primary key.
 #[tokio::test]
 async fn every_index_of_a_partitioned_table_starts_with_the_crawl() {
