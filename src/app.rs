@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use tokio::sync::{OnceCell, watch};
+use tokio::sync::{Notify, OnceCell, watch};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 use url::Url;
@@ -28,6 +28,8 @@ pub struct Shared {
     pub leaving: CancellationToken,
     /// Now all work winds up.
     pub closing: CancellationToken,
+    /// A crawl that ran in this process has ended.
+    pub crawl_ended: Notify,
     pub net: Net,
     key: OnceCell<ServiceKey>,
     /// As set in the web app.
@@ -61,6 +63,7 @@ impl App {
             local_work: TaskTracker::new(),
             leaving,
             closing: CancellationToken::new(),
+            crawl_ended: Notify::new(),
             net,
             key: OnceCell::new(),
             stored_public_url: watch::Sender::default(),

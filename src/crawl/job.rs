@@ -27,7 +27,7 @@ use crate::store::{Store, WorkspaceId};
 /// When a crawl that found no free slot is offered to the workers again.
 const RETRY_FOR_SLOT: Duration = Duration::from_secs(1);
 /// A crawl that kills its worker would go on to kill every other, for ever.
-const MOST_TAKEOVERS: i32 = 8;
+pub(super) const MOST_TAKEOVERS: i32 = 8;
 
 static SLOTS: Slots = Slots::new(16);
 
@@ -86,6 +86,7 @@ impl CrawlJob {
             Err(error) => {
                 tracing::info!(crawl = self.crawl_id, "crawl failed: {error}");
                 app.store.fail_crawl(tenure.lease, &error.to_string()).await?;
+                app.crawl_ended.notify_waiters();
             }
         }
         Ok(())
@@ -125,6 +126,7 @@ impl CrawlJob {
         let workspace = app.store.workspace(self.workspace).await?;
         options.traffic.fetch(app, &workspace, tenure.lease, &landing, &tenure.stop).await?;
         audit::run(&app.store, tenure.lease, survey).await?;
+        app.crawl_ended.notify_waiters();
         compare_ahead(&app.store, &crawl).await
     }
 }

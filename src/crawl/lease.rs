@@ -15,7 +15,7 @@ pub struct Tenure {
     pub lease: Lease,
     /// Ends the crawl, which is then audited as far as it got.
     pub stop: CancellationToken,
-    /// How many crawls of this site are running, on any worker and for any workspace.
+    /// How many crawls and sweeps fetch from this site, on any worker and for any workspace.
     pub sharers: Sharers,
 }
 
@@ -40,7 +40,7 @@ impl Tenure {
     }
 
     fn heed(&self, pulse: Pulse) {
-        self.sharers.set(pulse.other_crawls_of_site as u32 + 1);
+        self.sharers.set(pulse.visitors_of_site as u32);
         if pulse.stop_requested {
             self.stop.cancel();
         }

@@ -28,7 +28,7 @@ use url::Url;
 
 pub use self::job::CrawlJob;
 pub use self::options::CrawlOptions;
-pub use self::revision::{RevisionJob, revise};
+pub use self::revision::{RevisionJob, is_being_revised, revise};
 use crate::app::{App, Jobs};
 use crate::cpu;
 use crate::error::{Error, Result};
@@ -36,6 +36,8 @@ use crate::live::Render;
 use crate::store::crawls::{Crawl, NewCrawl, Starter, Status, StopReason};
 use crate::store::traffic::PackedImports;
 use crate::store::{Store, WorkspaceId};
+
+const LONGEST_PAUSE: Duration = Duration::from_millis(250);
 
 /// Checks the options and starts the crawl in the background.
 pub async fn start(
@@ -118,21 +120,26 @@ pub async fn stop(app: &App, crawl: &Crawl) -> Result<()> {
 }
 
 /// The crawl as it is once it has ended, or after `patience`.
-pub async fn wait(app: &App, mut crawl: Crawl, patience: Duration) -> Result<Crawl> {
+pub async fn wait(app: &App, crawl: Crawl, patience: Duration) -> Result<Crawl> {
     let started = Instant::now();
-    while !crawl.status.has_ended() && started.elapsed() < patience {
-        pause(started).await;
+    loop {
+        // Before the look, so that an end right after it is not missed.
+        let an_end = app.crawl_ended.notified();
         let reloaded = app.store.crawl(crawl.workspace_id, &crawl.id).await?;
-        crawl = reloaded
+        let crawl = reloaded
             .ok_or_else(|| Error::not_found(format!("The crawl {} was deleted.", crawl.id)))?;
+        if crawl.status.has_ended() || started.elapsed() >= patience {
+            return Ok(crawl);
+        }
+        // It may run in another process.
+        let _ = tokio::time::timeout(LONGEST_PAUSE, an_end).await;
     }
-    Ok(crawl)
 }
 
 /// Between two looks at something that has been awaited since `started`.
 async fn pause(started: Instant) {
     let length = started.elapsed() / 40;
-    tokio::time::sleep(length.clamp(Duration::from_millis(10), Duration::from_millis(250))).await;
+    tokio::time::sleep(length.clamp(Duration::from_millis(10), LONGEST_PAUSE)).await;
 }
 
 fn run_here(app: &App, crawl: &Crawl) {

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use tokio::time::Instant;
 
+use super::job::MOST_TAKEOVERS;
 use crate::app::{App, Jobs};
 use crate::audit;
 use crate::error::{Code, Error, Result};
@@ -32,8 +33,8 @@ impl TaskHandler for RevisionJob {
 
 impl RevisionJob {
     async fn perform(self, app: App) -> Result<()> {
-        let Some((lease, survey)) = app.store.take_revision(self.workspace, &self.crawl_id).await?
-        else {
+        let taken = app.store.take_revision(self.workspace, &self.crawl_id, MOST_TAKEOVERS);
+        let Some((lease, survey)) = taken.await? else {
             return Ok(());
         };
         match audit::run(&app.store, lease, survey).await {
@@ -56,11 +57,25 @@ pub async fn revise(app: &App, crawl: &Crawl, options: Value, patience: Duration
     if app.jobs != Jobs::Queued {
         app.local_work.spawn(job.perform(app.clone()));
     }
-    while app.store.is_revision_due(crawl.key).await? {
+    while is_being_revised(app, crawl).await? {
         if started.elapsed() >= patience {
             return Ok(false);
         }
         super::pause(started).await;
     }
     Ok(true)
+}
+
+/// Fails if the revision was given up.
+pub async fn is_being_revised(app: &App, crawl: &Crawl) -> Result<bool> {
+    let attempts = app.store.revision_attempts(crawl.key).await?;
+    if attempts > Some(MOST_TAKEOVERS) {
+        let message = format!(
+            "Auditing {} again broke off {MOST_TAKEOVERS} times in a row, so its earlier audit stands.",
+            crawl.id
+        );
+        return Err(Error::new(Code::Internal, message)
+            .hint("The service's log may say why. Set the segments again to retry."));
+    }
+    Ok(attempts.is_some())
 }

@@ -21,7 +21,7 @@ pub struct Pace {
     state: Mutex<State>,
 }
 
-/// How many crawls ask the host at once. Each takes that fraction of its pace, so that together
+/// How many crawls and sweeps ask the host at once. Each takes that fraction of its pace, so that together
 /// they ask no more than the boldest would alone.
 #[derive(Debug, Clone, Default)]
 pub struct Sharers(Arc<AtomicU32>);

@@ -28,14 +28,29 @@ pub struct Assignment {
 #[derive(Debug, Clone, Copy, FromRow)]
 pub struct Pulse {
     pub stop_requested: bool,
-    pub other_crawls_of_site: i64,
+    /// This crawl among them.
+    pub visitors_of_site: i64,
 }
+
+/// How many other crawls, and how many sweeps, are fetching from the site of the row `crawls`.
+macro_rules! others_at_site {
+    () => {
+        "(SELECT count(*) FROM crawls other WHERE other.site = crawls.site
+              AND other.status = 'running' AND other.key <> crawls.key)
+         + (SELECT count(*) FROM sweeps sweep JOIN crawls swept ON swept.key = sweep.crawl
+            WHERE swept.site = crawls.site AND sweep.fetches AND NOT sweep.is_done
+                AND sweep.heartbeat_at > now() - interval '10 seconds')"
+    };
+}
+pub(super) use others_at_site;
 
 macro_rules! pulse_columns {
     () => {
-        "stop_requested OR over_quota AS stop_requested,
-         (SELECT count(*) FROM crawls other WHERE other.site = crawls.site
-             AND other.status = 'running' AND other.key <> crawls.key) AS other_crawls_of_site"
+        concat!(
+            "stop_requested OR over_quota AS stop_requested, 1 + ",
+            others_at_site!(),
+            " AS visitors_of_site"
+        )
     };
 }
 

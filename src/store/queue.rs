@@ -3,8 +3,11 @@
 use std::time::Duration;
 
 use anyhow::Context;
+use futures::future::BoxFuture;
 use graphile_worker::{
-    JobSpec, LocalQueueConfig, RefetchDelayConfig, TaskHandler, WorkerOptions, WorkerUtils,
+    Database, DatabaseDriver, DbError, DbExecutor, DbParams, DbRow, DbTransaction, JobSpec,
+    LocalQueueConfig, NotificationStream, RefetchDelayConfig, TaskHandler, WorkerOptions,
+    WorkerUtils,
 };
 use sqlx::{PgConnection, PgPool};
 
@@ -75,7 +78,7 @@ impl Store {
             .with_duration(Duration::from_millis(250))
             .with_max_abort_threshold(1);
         WorkerOptions::default()
-            .pg_pool(self.pool.clone())
+            .database(Database::new(Unhurried(self.pool.clone().into())))
             .schema(SCHEMA)
             .concurrency(JOBS_AT_ONCE)
             // One query looks for work. Otherwise each idle slot would, on a connection of its own.
@@ -88,5 +91,51 @@ impl Store {
             // Jobs are safe to interrupt, and another worker can go on with them at once.
             .shutdown_grace_period(Duration::ZERO)
             .shutdown_interrupted_job_retry_delay(Duration::ZERO)
+    }
+}
+
+/// Pauses after a read that failed. The worker would repeat it at once, and so fill a core and the
+/// log for as long as the database is away.
+#[derive(Debug)]
+struct Unhurried(Database);
+
+impl DbExecutor for Unhurried {
+    fn execute<'a>(
+        &'a self,
+        sql: &'a str,
+        params: DbParams,
+    ) -> BoxFuture<'a, Result<u64, DbError>> {
+        self.0.execute(sql, params)
+    }
+
+    fn fetch_all<'a>(
+        &'a self,
+        sql: &'a str,
+        params: DbParams,
+    ) -> BoxFuture<'a, Result<Vec<DbRow>, DbError>> {
+        Box::pin(async move {
+            let rows = self.0.fetch_all(sql, params).await;
+            if rows.is_err() {
+                tokio::time::sleep(Duration::from_secs(1)).await;
+            }
+            rows
+        })
+    }
+}
+
+impl DatabaseDriver for Unhurried {
+    fn as_any(&self) -> &dyn std::any::Any {
+        self
+    }
+
+    fn begin(&self) -> BoxFuture<'_, Result<DbTransaction, DbError>> {
+        Box::pin(self.0.begin())
+    }
+
+    fn listen<'a>(
+        &'a self,
+        channel: &'a str,
+    ) -> BoxFuture<'a, Result<Option<NotificationStream>, DbError>> {
+        Box::pin(self.0.listen(channel))
     }
 }

@@ -44,7 +44,7 @@ impl Store {
     ) -> Result<bool> {
         let mut transaction = self.pool.begin().await?;
         let amended = sqlx::query(
-            "UPDATE crawls SET options = options || $2, revision_due = true, lease = lease + 1
+            "UPDATE crawls SET options = options || $2, revision_due = true, lease = lease + 1, takeovers = 0
              WHERE key = $1 AND status IN ('done', 'stopped')",
         );
         let amended =
@@ -56,32 +56,35 @@ impl Store {
         Ok(amended)
     }
 
-    /// `None` unless a revision is due.
+    /// `None` unless a revision is due, and has been begun fewer than `most` times.
     pub async fn take_revision(
         &self,
         workspace: WorkspaceId,
         id: &str,
+        most: i32,
     ) -> Result<Option<(Lease, Survey)>> {
         #[derive(FromRow)]
         struct Row {
             #[sqlx(flatten)]
             lease: Lease,
             survey: Vec<u8>,
+            takeovers: i32,
         }
         let query = sqlx::query_as(
-            "UPDATE crawls SET lease = lease + 1
+            "UPDATE crawls SET lease = lease + 1, takeovers = takeovers + 1
              WHERE workspace_id = $1 AND id = $2 AND revision_due AND status IN ('done', 'stopped')
-             RETURNING key, lease, survey",
+             RETURNING key, lease, survey, takeovers",
         );
         let row: Option<Row> = query.bind(workspace).bind(id).fetch_optional(&self.pool).await?;
+        let row = row.filter(|row| row.takeovers <= most);
         row.map(|row| Ok((row.lease, unpack_json(&row.survey)?))).transpose()
     }
 
-    pub async fn is_revision_due(&self, crawl: CrawlKey) -> Result<bool> {
-        let query = sqlx::query_scalar(
-            "SELECT EXISTS (SELECT FROM crawls WHERE key = $1 AND revision_due)",
-        );
-        Ok(query.bind(crawl).fetch_one(&self.pool).await?)
+    /// How often a worker has taken up the revision that is due, if one is.
+    pub async fn revision_attempts(&self, crawl: CrawlKey) -> Result<Option<i32>> {
+        let query =
+            sqlx::query_scalar("SELECT takeovers FROM crawls WHERE key = $1 AND revision_due");
+        Ok(query.bind(crawl).fetch_optional(&self.pool).await?)
     }
 
     /// The segments that the audit knows.

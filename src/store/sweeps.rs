@@ -5,6 +5,7 @@ use serde::de::DeserializeOwned;
 use sqlx::FromRow;
 use uuid::Uuid;
 
+use super::leases::others_at_site;
 use super::packed::{pack_json, unpack, unpack_json};
 use super::pages::id_list;
 use super::{CrawlKey, Listing, Store, Window};
@@ -70,7 +71,12 @@ impl SweptPage {
 impl Store {
     /// Starts the sweep with this fingerprint, or takes it over from a runner that has died. Returns
     /// it if the caller is to run it. A result is forgotten ten minutes after it was delivered.
-    pub async fn claim_sweep(&self, crawl: CrawlKey, fingerprint: Uuid) -> Result<Option<Sweep>> {
+    pub async fn claim_sweep(
+        &self,
+        crawl: CrawlKey,
+        fingerprint: Uuid,
+        fetches: bool,
+    ) -> Result<Option<Sweep>> {
         let mut transaction = self.pool.begin().await?;
         sqlx::query("SELECT FROM crawls WHERE key = $1 FOR NO KEY UPDATE")
             .bind(crawl)
@@ -84,13 +90,17 @@ impl Store {
         .execute(&mut *transaction)
         .await?;
         let claimed = sqlx::query_as(
-            "INSERT INTO sweeps (crawl, fingerprint) VALUES ($1, $2)
+            "INSERT INTO sweeps (crawl, fingerprint, fetches) VALUES ($1, $2, $3)
              ON CONFLICT (crawl, fingerprint) DO UPDATE SET heartbeat_at = now()
                  WHERE NOT sweeps.is_done AND sweeps.heartbeat_at < now() - interval '10 seconds'
              RETURNING *",
         );
-        let claimed =
-            claimed.bind(crawl).bind(fingerprint).fetch_optional(&mut *transaction).await?;
+        let claimed = claimed
+            .bind(crawl)
+            .bind(fingerprint)
+            .bind(fetches)
+            .fetch_optional(&mut *transaction)
+            .await?;
         let running = sqlx::query_scalar(
             "SELECT count(*) FROM sweeps WHERE crawl = $1 AND NOT is_done AND heartbeat_at > now() - interval '10 seconds'",
         );
@@ -109,10 +119,14 @@ impl Store {
         Ok(query.bind(crawl).bind(fingerprint).fetch_optional(&self.pool).await?)
     }
 
-    /// False once the sweep is gone.
-    pub async fn sweep_heartbeat(&self, sweep: &Sweep) -> Result<bool> {
-        let query = sqlx::query("UPDATE sweeps SET heartbeat_at = now() WHERE key = $1");
-        Ok(query.bind(sweep.key).execute(&self.pool).await?.rows_affected() > 0)
+    /// How many crawls and sweeps are fetching from the site. `None` once the sweep is gone.
+    pub async fn sweep_heartbeat(&self, sweep: &Sweep) -> Result<Option<i64>> {
+        let query = sqlx::query_scalar(concat!(
+            "UPDATE sweeps SET heartbeat_at = now() FROM crawls
+             WHERE sweeps.key = $1 AND crawls.key = sweeps.crawl RETURNING ",
+            others_at_site!()
+        ));
+        Ok(query.bind(sweep.key).fetch_optional(&self.pool).await?)
     }
 
     /// The sweep as it is afterwards; `None` if another runner was first, or it is gone.

@@ -162,7 +162,7 @@ impl Tool for ManageSegments {
             (Action::Get, _) => {}
         }
         let is_pending = input.action != Action::Suggest
-            && (!crawl.status.has_ended() || store.is_revision_due(crawl.key).await?);
+            && (!crawl.status.has_ended() || crawl::is_being_revised(&call.app, &crawl).await?);
         let report = call.report(&crawl).await?;
         let (segments, digests) = if input.action == Action::Suggest {
             let offered = report.suggested_segments;

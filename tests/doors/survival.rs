@@ -146,6 +146,43 @@ async fn a_crawl_that_outlives_worker_after_worker_without_progress_fails() {
 }
 
 #[tokio::test]
+async fn an_audit_with_new_segments_that_outlives_worker_after_worker_is_given_up() {
+    let (mut service, site) = tokio::join!(Service::start(), Site::start());
+    site.page("/", links(["/blog/a"])).page("/blog/a", "post");
+    service.audit(&site).await;
+    let before = service.results().await;
+    let blog =
+        json!([{"name": "Blog", "rules": [{"field": "path", "op": "equals", "value": "/blog/a"}]}]);
+    let set = json!({"action": "set", "segments": blog});
+    let (mut blocker, mut sql) = tokio::join!(service.sql(), service.sql());
+    sqlx::raw_sql("BEGIN; LOCK ledgers").execute(&mut blocker).await.unwrap();
+    let mut begun = async |count: i32| {
+        eventually("the next attempt", async || {
+            let query = sqlx::query("SELECT FROM crawls WHERE takeovers = $1").bind(count);
+            query.fetch_optional(&mut sql).await.unwrap().map(drop)
+        })
+        .await
+    };
+    tokio::select! {
+        answer = service.call("arachnide_segments", set.clone()) => panic!("too soon: {answer}"),
+        () = begun(1) => service.process.kill().unwrap(),
+    }
+    for count in 2..=8 {
+        let mut worker = Worker::start(&service);
+        begun(count).await;
+        terminate(&worker.0);
+        worker.0.wait().unwrap();
+    }
+    service.crash_and_restart().await;
+    begun(9).await;
+    drop(blocker);
+    let answer = service.try_call("arachnide_segments", json!({"action": "get"})).await;
+    assert_mentions(&answer.assert_error(500, "internal")["error"], "8 times in a row");
+    assert_eq!(service.results().await, before);
+    assert_eq!(service.call("arachnide_segments", set).await["stats"][0]["pages"], 1);
+}
+
+#[tokio::test]
 async fn a_checkpoint_forgives_earlier_takeovers() {
     let (service, site) = tokio::join!(Service::start(), varied_site());
     service.call("arachnide_start_crawl", json!({"url": site.url("/"), "concurrency": 1})).await;
@@ -178,6 +215,21 @@ async fn an_idle_worker_leaves_the_database_alone() {
         "{} queries",
         looks.len()
     );
+}
+
+#[tokio::test]
+async fn a_worker_whose_queries_fail_at_once_pauses_between_them() {
+    let (service, site) = tokio::join!(Service::start(), Site::start());
+    let mut sql = service.sql().await;
+    let mut rename =
+        async |statement| _ = sqlx::raw_sql(statement).execute(&mut sql).await.unwrap();
+    let failures = || service.log().matches("failed to fetch jobs").count();
+    let started = std::time::Instant::now();
+    rename("ALTER SCHEMA graphile_worker RENAME TO away").await;
+    eventually("a second failure", async || (failures() >= 2).then_some(())).await;
+    assert!(failures() as u64 <= 1 + started.elapsed().as_secs(), "{} failures", failures());
+    rename("ALTER SCHEMA away RENAME TO graphile_worker").await;
+    service.audit(site.page("/", "home")).await;
 }
 
 #[tokio::test]
@@ -330,11 +382,30 @@ async fn two_crawls_of_one_site_share_its_pace() {
     for agent in [&*service, &tenant] {
         agent.call("arachnide_start_crawl", json!({"url": site.url("/")})).await;
     }
-    after_requests(&site, 30).await;
-    after_requests(&site, 21).await;
+    assert_ten_requests_a_second(&site).await;
+}
+
+/// At most, once all who ask have learnt of each other.
+async fn assert_ten_requests_a_second(site: &Site) {
+    after_requests(site, 30).await;
+    after_requests(site, 21).await;
     let seen = site.seen();
     let span = seen[seen.len() - 1].at - seen[seen.len() - 21].at;
     assert!(span >= Duration::from_millis(1_700), "twenty gaps took {span:?}");
+}
+
+#[tokio::test]
+async fn a_search_that_fetches_shares_the_sites_pace_with_a_crawl() {
+    let (service, site) = tokio::join!(Service::start(), Site::start());
+    site.page("/", links(0..200)).otherwise(|_| Reply::html("page"));
+    let audited = service.audit(&site).await["crawl_id"].take();
+    site.on("/robots.txt", Reply::text("User-agent: *\nCrawl-delay: 0.1"));
+    service.call("arachnide_start_crawl", json!({"url": site.url("/")})).await;
+    let search = json!({"crawl_id": audited, "query": "page", "in": "html"});
+    tokio::select! {
+        answer = service.call("arachnide_search_content", search) => panic!("too soon: {answer}"),
+        () = assert_ten_requests_a_second(&site) => {}
+    }
 }
 
 #[tokio::test]

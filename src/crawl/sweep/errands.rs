@@ -81,9 +81,16 @@ struct Pass<'a> {
     fetcher: Option<Fetcher>,
 }
 
-pub async fn run(app: &App, crawl: &Crawl, request: Request, sweep: Sweep) -> Result<End> {
+pub async fn run(
+    app: &App,
+    crawl: &Crawl,
+    request: Request,
+    sweep: Sweep,
+    sharers: Sharers,
+) -> Result<End> {
     let Request { errand, segment } = request;
-    let fetcher = if errand.fetches() { Some(fetcher_of(app, crawl).await?) } else { None };
+    let fetcher =
+        if errand.fetches() { Some(fetcher_of(app, crawl, sharers).await?) } else { None };
     let pass = Pass { app, crawl, segment, sweep, fetcher };
     match errand {
         Errand::Extract { extractors, save } => pass.extract(extractors, save).await,
@@ -92,14 +99,9 @@ pub async fn run(app: &App, crawl: &Crawl, request: Request, sweep: Sweep) -> Re
     }
 }
 
-async fn fetcher_of(app: &App, crawl: &Crawl) -> Result<Fetcher> {
-    Fetcher::open(
-        app,
-        crawl.workspace_id,
-        Sharers::default(),
-        app.store.crawl_options(crawl.key).await?,
-    )
-    .await
+async fn fetcher_of(app: &App, crawl: &Crawl, sharers: Sharers) -> Result<Fetcher> {
+    let options = app.store.crawl_options(crawl.key).await?;
+    Fetcher::open(app, crawl.workspace_id, sharers, options).await
 }
 
 impl Errand {

@@ -15,6 +15,7 @@ use xxhash_rust::xxh3::xxh3_128;
 pub use self::errands::{Errand, ExtractionHit, Search, SearchHit};
 use crate::app::App;
 use crate::error::{Code, Error, Result};
+use crate::net::Sharers;
 use crate::store::crawls::Crawl;
 use crate::store::sweeps::Sweep;
 
@@ -40,7 +41,8 @@ pub async fn ask(app: &App, crawl: &Crawl, request: Request, patience: Duration)
         // More than once, because it takes a while to know that a runner has died.
         if Instant::now() >= next_claim {
             next_claim = Instant::now() + HEARTBEAT;
-            if let Some(sweep) = store.claim_sweep(crawl.key, fingerprint).await? {
+            let fetches = request.errand.fetches();
+            if let Some(sweep) = store.claim_sweep(crawl.key, fingerprint, fetches).await? {
                 let work = run(app.clone(), crawl.clone(), request.clone(), sweep);
                 app.local_work.spawn(app.closing.clone().run_until_cancelled_owned(work));
             }
@@ -55,13 +57,19 @@ pub async fn ask(app: &App, crawl: &Crawl, request: Request, patience: Duration)
 }
 
 async fn run(app: App, crawl: Crawl, request: Request, sweep: Sweep) {
+    let sharers = Sharers::default();
     let keep_alive = async {
-        while app.store.sweep_heartbeat(&sweep).await.unwrap_or(true) {
+        loop {
+            match app.store.sweep_heartbeat(&sweep).await {
+                Ok(Some(visitors)) => sharers.set(visitors as u32),
+                Ok(None) => return,
+                Err(_) => {}
+            }
             tokio::time::sleep(HEARTBEAT).await;
         }
     };
     let outcome = tokio::select! {
-        outcome = errands::run(&app, &crawl, request, sweep.clone()) => outcome,
+        outcome = errands::run(&app, &crawl, request, sweep.clone(), sharers.clone()) => outcome,
         () = keep_alive => return,
     };
     // What is left unended is taken over by the next call.
