@@ -184,10 +184,12 @@ impl WhichBatch {
                 Some(format!("  - new: {}", change.value)),
                 remark.map(|remark| format!("  - {remark}")),
             ];
+            let warnings = record.warnings.iter().map(|warning| format!("  - warning: {warning}"));
             // An agent's text must not drive the terminal of the person who judges it.
             lines
                 .into_iter()
                 .flatten()
+                .chain(warnings)
                 .for_each(|line| println!("{}", line.replace(char::is_control, " ")));
         }
         Ok(())

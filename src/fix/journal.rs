@@ -35,6 +35,9 @@ pub struct Record {
     pub found: Option<Stored>,
     /// Why it failed, or why it is manual.
     pub note: Option<String>,
+    /// Those of its preview, for whoever approves it.
+    #[serde(default)]
+    pub warnings: Vec<String>,
 }
 
 /// A batch as it stands.
@@ -55,7 +58,8 @@ impl Record {
             Course::Invalid(why) => (ChangeStatus::Invalid, None, Some(why)),
             Course::Failed(why) => (ChangeStatus::Failed, None, Some(why)),
         };
-        (status, Self { change, plan, published: outlook.published, found: None, note })
+        let Outlook { published, warnings, .. } = outlook;
+        (status, Self { change, plan, published, found: None, note, warnings })
     }
 
     /// The CMS's value; for a manual change, the public page's.

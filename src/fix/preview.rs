@@ -40,7 +40,6 @@ pub struct Preview {
 pub struct Item {
     pub change: Change,
     pub outlook: Outlook,
-    pub warnings: Vec<String>,
 }
 
 /// What a preview saw of one change. Applying does this and nothing else.
@@ -49,6 +48,8 @@ pub struct Outlook {
     pub course: Course,
     /// What the public page showed, if it could be read.
     pub published: Option<Seen>,
+    #[serde(default)]
+    pub warnings: Vec<String>,
 }
 
 /// Keeps "the page has none" apart from "not known" in JSON.
@@ -114,11 +115,13 @@ pub async fn preview(
         });
         keys.push(outcome.is_ok().then(|| key(site, &change)));
         items.push(match outcome {
-            Err(why) => Item { change, outlook: Outlook::invalid(why), warnings: Vec::new() },
+            Err(why) => Item { change, outlook: Outlook::invalid(why) },
             Ok((edit, outcome)) => {
-                let (outlook, mut warnings) = outcome?;
-                warnings.extend(texts.warning(&edit));
-                Item { change, outlook, warnings }
+                let mut outlook = outcome?;
+                outlook.warnings.extend(texts.warning(&edit));
+                // They quote the site, and Postgres cannot hold a NUL in JSON.
+                outlook.warnings.iter_mut().for_each(|warning| warning.retain(|c| c != '\0'));
+                Item { change, outlook }
             }
         });
     }
@@ -191,7 +194,7 @@ impl Examiner<'_> {
         Ok(texts)
     }
 
-    async fn examine(&self, edit: &Edit) -> Result<(Outlook, Vec<String>)> {
+    async fn examine(&self, edit: &Edit) -> Result<Outlook> {
         let mut warnings = Vec::new();
         let page =
             self.pages[&edit.url].get_or_init(|| Published::fetch(&self.client, &edit.url)).await;
@@ -230,7 +233,7 @@ impl Examiner<'_> {
             risks::of_removal(self.app, self.site, self.audit.as_ref(), edit, is_live).await?,
         );
         warnings.extend(risks::of_canonical(&self.client, self.site, edit).await);
-        Ok((Outlook { course, published: published.map(|value| Seen { value }) }, warnings))
+        Ok(Outlook { course, published: published.map(|value| Seen { value }), warnings })
     }
 
     async fn course(&self, edit: &Edit, warnings: &mut Vec<String>) -> Course {
@@ -264,7 +267,7 @@ impl Examiner<'_> {
 
 impl Outlook {
     pub(super) fn invalid(why: String) -> Self {
-        Self { course: Course::Invalid(why), published: None }
+        Self { course: Course::Invalid(why), published: None, warnings: Vec::new() }
     }
 
     /// The value in the CMS.

@@ -74,6 +74,7 @@ fn undo(entry: Entry) -> Option<NewEntry<Record>> {
             .filter(|found| entry.status == ChangeStatus::Mismatch && *found != plan.before);
         Plan::new(plan.place, altered.unwrap_or(plan.after), plan.before)
     });
-    let record = Record { change, plan, published: record.published, found: None, note: None };
+    let published = record.published;
+    let record = Record { change, plan, published, found: None, note: None, warnings: Vec::new() };
     Some(NewEntry { undoes: Some(entry.id), status, record })
 }

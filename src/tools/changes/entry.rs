@@ -34,6 +34,9 @@ pub struct EntryLine {
     /// What a person must do, for a manual change.
     #[serde(skip_serializing_if = "Option::is_none")]
     instructions: Option<String>,
+    /// Those of its preview, while it awaits approval.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    warnings: Vec<String>,
 }
 
 impl EntryLine {
@@ -49,7 +52,7 @@ impl EntryLine {
 
     pub fn unjournalled(site: &Site, status: ChangeStatus, record: Record, lang: Lang) -> Self {
         let (before, after) = (record.before(), record.after());
-        let Record { change, mut note, .. } = record;
+        let Record { change, mut note, warnings, .. } = record;
         let instructions = (status == ChangeStatus::Manual)
             .then(|| journal::instructions(site, &change, note.take().as_deref(), lang));
         Self {
@@ -67,6 +70,7 @@ impl EntryLine {
             reason: change.reason,
             error: note,
             instructions,
+            warnings: if status == ChangeStatus::AwaitingApproval { warnings } else { Vec::new() },
         }
     }
 }

@@ -104,7 +104,7 @@ impl Tool for PreviewChanges {
     }
 }
 
-fn line(site: &Site, Item { change, outlook, warnings }: Item, lang: Lang) -> PreviewLine {
+fn line(site: &Site, Item { change, outlook }: Item, lang: Lang) -> PreviewLine {
     let (mode, errors, instructions) = match &outlook.course {
         Course::Auto(_) => (Mode::Auto, Vec::new(), None),
         Course::Manual(why) => {
@@ -118,7 +118,7 @@ fn line(site: &Site, Item { change, outlook, warnings }: Item, lang: Lang) -> Pr
         pixels: Pixels::of(change.field, &outlook.published(), &change.value),
         mode,
         unchanged: outlook.is_unchanged(&change),
-        warnings,
+        warnings: outlook.warnings,
         errors,
         instructions,
         url: change.url,

@@ -182,6 +182,10 @@ async fn a_batch_waits_for_a_persons_approval() {
         [&approved, &rejected].map(|batch| batch["batch"].as_str().unwrap());
     assert_mentions(&approved["next"], &format!("arachnide changes approve {approved_id}"));
     assert_eq!(service.run(&["changes", "waiting"]).await.lines().count(), 2);
+    let warning = fixer.journal().await[0]["warnings"][0].take();
+    assert_mentions(&warning, "Short");
+    let shown = service.run(&["changes", "show", approved_id]).await;
+    assert!(shown.contains(&format!("warning: {}", warning.as_str().unwrap())), "{shown}");
 
     service.run(&["changes", "reject", rejected_id]).await;
     assert!(!service.try_run(&["changes", "approve", rejected_id]).await.status.success());

@@ -76,13 +76,14 @@ export function batchCard(site, { id, entries }, undone) {
 }
 
 /** @param {Entry} entry */
-function outcome({ value, after, status, reason, error }) {
+function outcome({ value, after, status, reason, error, warnings = [] }) {
   const holdsOther = ["mismatch", "rollback_mismatch", "conflict"].includes(status);
   return [
     valueOf(value, "new"),
     reason && h("small", {}, t("change.reason"), " ", h("bdi", {}, reason)),
     holdsOther && h("small", {}, t("change.found"), " ", valueOf(after)),
     error && h("small", { class: "bad" }, error),
+    warnings.map((warning) => h("small", { class: "warn" }, warning)),
   ];
 }
 
