@@ -183,14 +183,9 @@ impl Store {
                 Err(error) => return Err(error.into()),
             }
         };
-        sqlx::query(
-            "UPDATE members SET current_crawl = $3 WHERE workspace_id = $1 AND user_id = $2",
-        )
-        .bind(workspace)
-        .bind(new.started_by.user())
-        .bind(crawl.key)
-        .execute(&mut *transaction)
-        .await?;
+        if let Starter::User(user) = new.started_by {
+            make_current(&mut *transaction, &crawl, user).await?;
+        }
         if let Starter::Schedule(run) = new.started_by {
             run.begin(&mut transaction, crawl.key).await?;
         }
@@ -278,11 +273,7 @@ impl Store {
     }
 
     pub async fn make_current(&self, crawl: &Crawl, user: UserId) -> Result<()> {
-        let query = sqlx::query(
-            "UPDATE members SET current_crawl = $3 WHERE workspace_id = $1 AND user_id = $2",
-        );
-        query.bind(crawl.workspace_id).bind(user).bind(crawl.key).execute(&self.pool).await?;
-        Ok(())
+        make_current(&self.pool, crawl, user).await
     }
 
     /// The newest crawl that has an audit.
@@ -360,4 +351,16 @@ async fn crawl_running(
         .hint("Follow that crawl with arachnide_crawl_status, or end it with arachnide_stop_crawl.")
         .with("crawl_id", crawl.id)
     }))
+}
+
+async fn make_current(
+    database: impl sqlx::PgExecutor<'_>,
+    crawl: &Crawl,
+    user: UserId,
+) -> Result<()> {
+    let query = sqlx::query(
+        "UPDATE members SET current_crawl = $3 WHERE workspace_id = $1 AND user_id = $2",
+    );
+    query.bind(crawl.workspace_id).bind(user).bind(crawl.key).execute(database).await?;
+    Ok(())
 }

@@ -1,16 +1,15 @@
 //! Ghost's Admin API: posts, pages and tags.
 
 use async_trait::async_trait;
+use aws_lc_rs::hmac::{self, HMAC_SHA256};
 use base64::Engine;
 use base64::prelude::BASE64_URL_SAFE_NO_PAD;
-use hmac::{Hmac, KeyInit, Mac};
 use http::Method;
 use http::header::AUTHORIZATION;
 use percent_encoding::percent_decode_str;
 use reqwest::RequestBuilder;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use sha2::Sha256;
 use url::Url;
 
 use super::{Access, Api, Connector, Fault, Kind, Plan, Stored, recall};
@@ -174,9 +173,9 @@ fn sign(admin_key: &str) -> Option<String> {
         json!({"iat": now, "exp": now + 300, "aud": "/admin/"}),
     ];
     let message = parts.map(|part| BASE64_URL_SAFE_NO_PAD.encode(part.to_string())).join(".");
-    let mac =
-        Hmac::<Sha256>::new_from_slice(&hex::decode(secret).ok()?).ok()?.chain_update(&message);
-    Some(format!("{message}.{}", BASE64_URL_SAFE_NO_PAD.encode(mac.finalize().into_bytes())))
+    let key = hmac::Key::new(HMAC_SHA256, &hex::decode(secret).ok()?);
+    let signature = BASE64_URL_SAFE_NO_PAD.encode(hmac::sign(&key, message.as_bytes()));
+    Some(format!("{message}.{signature}"))
 }
 
 impl Place {

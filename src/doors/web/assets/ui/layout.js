@@ -49,6 +49,14 @@ export function card({ title, text, actions, flush }, ...children) {
   );
 }
 
+/**
+ * Side by side, as far as there is room.
+ * @param {Child[]} children
+ */
+export function columns(...children) {
+  return h("div", { class: "columns" }, children);
+}
+
 /** @param {({ label: string, value: Child, note?: Child, tone?: Tone, href?: string } | false | null | undefined)[]} tiles */
 export function stats(tiles) {
   const drawn = tiles.map((tile) => {

@@ -24,7 +24,7 @@ const PAGE_TONES = /** @type {const} */ ({ added: "good", removed: "bad", change
 
 export default auditScreen("compare", async (audit, { query }) => {
   const { crawl_id, started_at } = audit.whole;
-  const [ofSite, recent] = await Promise.all([crawlsOfSite(audit), call("arachnide_list_crawls", { limit: 50 })]);
+  const [ofSite, recent] = await Promise.all([crawlsOfSite(audit.whole.start_url), call("arachnide_list_crawls", { limit: 50 })]);
   const previous_crawl_id = query.get("with") ?? ofSite.find((crawl) => Date.parse(crawl.started_at) < Date.parse(started_at))?.crawl_id;
   // Another site's crawl is offered too, as for a staging copy or a move to a new domain.
   const others = [...ofSite, ...recent.crawls].filter((crawl) => crawl.crawl_id !== crawl_id && isAudited(crawl.status));

@@ -3,12 +3,12 @@ import { isAudited } from "../crawls/parts.js";
 
 /**
  * The audited crawls of the same site, newest first. They are sought among the host's last 200.
- * @param {import("./frame.js").Audit} audit
+ * @param {string} url
  */
-export async function crawlsOfSite({ whole }) {
-  const host = new URL(whole.start_url).hostname.replace(/^www\./, "");
+export async function crawlsOfSite(url) {
+  const host = new URL(url).hostname.replace(/^www\./, "");
   const { crawls } = await call("arachnide_list_crawls", { host, limit: 200 });
-  return crawls.filter((crawl) => isAudited(crawl.status) && siteOf(crawl.start_url) === siteOf(whole.start_url));
+  return crawls.filter((crawl) => isAudited(crawl.status) && siteOf(crawl.start_url) === siteOf(url));
 }
 
 /**
@@ -16,7 +16,7 @@ export async function crawlsOfSite({ whole }) {
  * @param {import("./frame.js").Audit} audit
  */
 export async function comparableCrawls(audit) {
-  const all = await crawlsOfSite(audit);
+  const all = await crawlsOfSite(audit.whole.start_url);
   const own = all.find((crawl) => crawl.crawl_id === audit.view.crawl_id);
   return all.filter((crawl) => crawl === own || (crawl.status === "done" && crawl.start_url === own?.start_url && crawl.list_mode === own.list_mode));
 }

@@ -4,7 +4,7 @@ import { labelOf, t } from "../../core/i18n.js";
 import { button } from "../../ui/button.js";
 import { bars, donut, lineChart, ring } from "../../ui/charts.js";
 import { emptyState } from "../../ui/feedback.js";
-import { badge, card, stats } from "../../ui/layout.js";
+import { badge, card, columns, stats } from "../../ui/layout.js";
 import { httpTone, scoreTone } from "../crawls/parts.js";
 import { auditScreen } from "./frame.js";
 import { comparableCrawls } from "./history.js";
@@ -37,11 +37,6 @@ export default auditScreen("overview", async (audit) => {
     segmentCard(audit),
   ];
 });
-
-/** @param {(HTMLElement | false)[]} cards */
-function columns(...cards) {
-  return h("div", { class: "columns" }, cards);
-}
 
 /**
  * @param {Audit} audit

@@ -1,8 +1,8 @@
 // The fields of a crawl's options, and the arguments that they give.
 
-import { h } from "../../core/dom.js";
 import { t } from "../../core/i18n.js";
 import { checkbox, fieldset, selectField, textArea, textField } from "../../ui/fields.js";
+import { columns } from "../../ui/layout.js";
 
 /** @typedef {Args<"arachnide_start_crawl">} Options */
 
@@ -110,9 +110,4 @@ export function showOptions(fields, options) {
     if (control.type === "checkbox") control.checked = Boolean(value);
     else control.value = [value].flat().join("\n");
   }
-}
-
-/** @param {HTMLElement[]} fields */
-function columns(...fields) {
-  return h("div", { class: "columns" }, fields);
 }

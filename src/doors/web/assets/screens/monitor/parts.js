@@ -1,7 +1,6 @@
 // What the screens of watches, schedules and webhooks share.
 
 import { call } from "../../core/api.js";
-import { h } from "../../core/dom.js";
 import { ApiError } from "../../core/http.js";
 import { t } from "../../core/i18n.js";
 import { href, navigate, refresh } from "../../core/router.js";
@@ -95,9 +94,4 @@ export async function remove(kind, { id, name }) {
   if (!(await confirm({ title: t("monitor.delete", { name }), text: t(`${kind}.delete-text`), action: t("common.delete") }))) return;
   await call(`arachnide_delete_${kind}`, { id });
   await navigate(href([LISTS[kind]]), { replace: true });
-}
-
-/** @param {import("../../core/dom.js").Child[]} children */
-export function columns(...children) {
-  return h("div", { class: "columns" }, children);
 }

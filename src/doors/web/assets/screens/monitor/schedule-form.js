@@ -7,9 +7,9 @@ import { lang, locale, t } from "../../core/i18n.js";
 import { refresh } from "../../core/router.js";
 import { formDialog } from "../../ui/dialog.js";
 import { checkbox, fieldset, selectField, textField } from "../../ui/fields.js";
-import { disclosure } from "../../ui/layout.js";
+import { columns, disclosure } from "../../ui/layout.js";
 import { advancedFields, commonFields, optionsOf, showOptions } from "../crawls/options.js";
-import { allOf, columns, emailsField, emailsOf, nameField, requireUnused } from "./parts.js";
+import { allOf, emailsField, emailsOf, nameField, requireUnused } from "./parts.js";
 
 /**
  * @typedef {Result<"arachnide_list_schedules">["schedules"][number]} Schedule

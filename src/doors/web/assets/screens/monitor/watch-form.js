@@ -8,7 +8,8 @@ import { href, navigate, refresh } from "../../core/router.js";
 import { formDialog } from "../../ui/dialog.js";
 import { checkbox, fieldset, selectField, textArea } from "../../ui/fields.js";
 import { invalid } from "../../ui/form.js";
-import { allOf, columns, emailsField, emailsOf, nameField, requireUnused } from "./parts.js";
+import { columns } from "../../ui/layout.js";
+import { allOf, emailsField, emailsOf, nameField, requireUnused } from "./parts.js";
 
 /** @typedef {Result<"arachnide_list_watches">["watches"][number]} Watch */
 

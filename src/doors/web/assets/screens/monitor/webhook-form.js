@@ -7,8 +7,8 @@ import { formDialog } from "../../ui/dialog.js";
 import { toast } from "../../ui/feedback.js";
 import { checkbox, fieldset, textField } from "../../ui/fields.js";
 import { invalid } from "../../ui/form.js";
-import { badge, disclosure } from "../../ui/layout.js";
-import { allOf, columns, nameField, requireUnused } from "./parts.js";
+import { badge, columns, disclosure } from "../../ui/layout.js";
+import { allOf, nameField, requireUnused } from "./parts.js";
 
 /** @typedef {Result<"arachnide_list_webhooks">["webhooks"][number]} Webhook */
 

@@ -10,7 +10,8 @@ import { button } from "../../ui/button.js";
 import { emptyState } from "../../ui/feedback.js";
 import { card } from "../../ui/layout.js";
 import { pagedTable } from "../../ui/table.js";
-import { isAudited, shortUrl } from "../crawls/parts.js";
+import { crawlsOfSite } from "../audit/history.js";
+import { shortUrl } from "../crawls/parts.js";
 import { startCrawl } from "../crawls/start.js";
 import { makeChange } from "./fix.js";
 import { mayChange, openSite } from "./frame.js";
@@ -23,7 +24,7 @@ import { mayChange, openSite } from "./frame.js";
 /** @type {import("../../routes.js").Screen} */
 export default async function suggestions({ params }) {
   const { site, frame } = await openSite(params.site, "suggestions");
-  const crawl = await latestAudit(site);
+  const crawl = (await crawlsOfSite(site.url)).find(({ list_mode }) => !list_mode);
   if (!crawl) {
     const action = may("editor") && button(t("crawls.new"), { kind: "primary", onclick: () => startCrawl(site.url) });
     return [frame, card({}, emptyState({ icon: "crawls", title: t("site.unaudited.title"), text: t("site.unaudited.text"), action }))];
@@ -44,13 +45,6 @@ export default async function suggestions({ params }) {
   const text = t("site.suggestions.text", { date: dateTime(crawl.started_at) });
   const actions = button(t("site.open-audit"), { small: true, href: href(["crawls", crawl_id]) });
   return [frame, card({ title: t("site.tab.suggestions"), text, actions, flush: true }, list)];
-}
-
-/** @param {Site} site */
-async function latestAudit(site) {
-  const bare = (/** @type {string} */ url) => new URL(url).host.replace(/^www\./, "");
-  const { crawls } = await call("arachnide_list_crawls", { host: new URL(site.url).hostname.replace(/^www\./, ""), limit: 50 });
-  return crawls.find((crawl) => isAudited(crawl.status) && !crawl.list_mode && bare(crawl.start_url) === bare(site.url));
 }
 
 /**
