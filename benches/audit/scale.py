@@ -1,50 +1,14 @@
-"""Audits generated sites of growing size, then times reading and deleting each."""
+"""Audits generated sites of growing size, and deletes each."""
 
 import argparse
 import time
 from concurrent.futures import ThreadPoolExecutor
-from statistics import median, quantiles
-from typing import Any
+from statistics import quantiles
 
 import exports
 import service
 import sites
-
-Read = tuple[str, dict[str, Any]]
-READS: list[Read] = [
-    ("get_summary", {}),
-    ("list_issues", {}),
-    ("action_plan", {}),
-    ("geo_readiness", {}),
-    ("get_issue", {"issue_id": "canonical-missing"}),
-    ("get_page", {"url": "/"}),
-    ("search_pages", {}),
-    ("search_pages", {"sort": "words", "offset": 5000}),
-    ("search_pages", {"status": "client_error"}),
-    ("search_pages", {"indexable": True, "depth_min": 3, "sort": "inlinks"}),
-    ("search_pages", {"issue_id": "canonical-missing", "sort": "url"}),
-    ("search_pages", {"folder": "/section7/"}),
-    ("search_pages", {"folder": "/section", "sort": "inlinks"}),
-    ("search_pages", {"query": "marnor"}),
-    ("search_pages", {"query": "-7777", "sort": "words"}),
-    ("search_pages", {"query": "generated site"}),
-    ("search_pages", {"query": "marnor", "depth_min": 3}),
-    ("segments", {"action": "suggest"}),
-]
-# What only a second crawl can answer, and the tools that readers do not poll.
-OTHER_READS: list[Read] = [
-    ("compare_crawls", {}),
-    ("crawl_status", {}),
-    ("suggest_fixes", {}),
-    ("extract", {}),
-    ("export", {"table": "links"}),
-]
-
-
-def milliseconds(arachnide: service.Service, read: Read, crawl_id: str) -> float:
-    started = time.perf_counter()
-    arachnide.call(read[0], crawl_id=crawl_id, **read[1])
-    return 1000 * (time.perf_counter() - started)
+from reads import POLLED, milliseconds
 
 
 def grow(pages: int, exported: list[str]) -> None:
@@ -62,11 +26,6 @@ def grow(pages: int, exported: list[str]) -> None:
             f"{(stored - text) / pages:,.0f} bytes a page on disk beside {text / pages:,.0f} of text",
             flush=True,
         )
-        for read in READS:
-            taken = median(
-                milliseconds(arachnide, read, summary["crawl_id"]) for _ in range(5)
-            )
-            print(f"  {taken:7.1f} ms  {read[0]} {read[1] or ''}", flush=True)
         exports.measure(arachnide, exported)
         taken = milliseconds(arachnide, ("delete_crawl", {}), summary["crawl_id"])
         started = time.perf_counter()
@@ -78,19 +37,6 @@ def grow(pages: int, exported: list[str]) -> None:
             f"  {taken:7.1f} ms  delete_crawl; {time.perf_counter() - started:.1f} s later, "
             f"{left / 1e6:.0f} MB of {stored / 1e6:.0f} are left"
         )
-
-
-def twice(pages: int) -> None:
-    with sites.generated(pages) as site, service.running() as arachnide:
-        arachnide.audit(site.url)
-        crawl_id = arachnide.audit(site.url)["crawl_id"]
-        print(f"{pages:,} pages, audited twice:")
-        for read in OTHER_READS:
-            times = [milliseconds(arachnide, read, crawl_id) for _ in range(5)]
-            print(
-                f"  {median(times):7.1f} ms  {read[0]}, at first {times[0]:.1f} ms",
-                flush=True,
-            )
 
 
 def slow_site(pages: int = 2000, concurrency: int = 16, delay_ms: int = 100) -> None:
@@ -111,7 +57,7 @@ def busy(clients: int = 50, seconds: float = 8) -> None:
         def client(number: int) -> list[float]:
             times: list[float] = []
             while time.monotonic() < deadline:
-                read = READS[(number + len(times)) % len(READS)]
+                read = POLLED[(number + len(times)) % len(POLLED)]
                 times.append(milliseconds(arachnide, read, crawl_id))
             return times
 
@@ -142,8 +88,8 @@ def main() -> None:
     parser.add_argument(
         "steps",
         nargs="*",
-        default=["slow", "busy", "10000", "20000", "100000", "200000", "1000000"],
-        help="slow, busy, twice, or a number of pages",
+        default=["slow", "busy", "20000", "100000", "200000", "1000000"],
+        help="slow, busy, or a number of pages",
     )
     parser.add_argument(
         "--exports",
@@ -159,9 +105,6 @@ def main() -> None:
                 slow_site()
             case "busy":
                 busy()
-            case "twice":
-                twice(10_000)
-                twice(1_000_000)
             case pages:
                 grow(int(pages), arguments.exports)
 

@@ -8,7 +8,7 @@ import time
 import urllib.request
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -23,14 +23,31 @@ class Service:
     url: str
     home: Path
     pid: int
+    session: dict[str, str] = field(default_factory=dict)
+
+    def post(self, path: str, body: Any, headers: dict[str, str]) -> Any:
+        data = json.dumps(body).encode()
+        return DIRECT.open(urllib.request.Request(self.url + path, data, headers))
 
     def call(self, tool: str, **arguments: Any) -> Any:
-        request = urllib.request.Request(
-            f"{self.url}/api/agent/arachnide_{tool}",
-            json.dumps(arguments).encode(),
-            {"Authorization": "Bearer bench"},
-        )
-        with DIRECT.open(request) as answer:
+        token = {"Authorization": "Bearer bench"}
+        with self.post(f"/api/agent/arachnide_{tool}", arguments, token) as answer:
+            return json.load(answer)
+
+    def sign_in(self) -> None:
+        """As the operator, by the link of the first start."""
+        token = (self.home / "log").read_text().split("/join#")[1].split()[0]
+        account = {"token": token, "name": "admin", "password": "only for a benchmark"}
+        self.session = {
+            "X-Requested-With": "arachnide",
+            "Content-Type": "application/json",
+        }
+        with self.post("/api/session/join", account, self.session) as answer:
+            self.session["Cookie"] = answer.headers["Set-Cookie"].split(";")[0]
+            self.session["X-Workspace"] = json.load(answer)["workspaces"][0]["id"]
+
+    def call_as_person(self, tool: str, **arguments: Any) -> Any:
+        with self.post(f"/api/app/{tool}", arguments, self.session) as answer:
             return json.load(answer)
 
     def audit(self, url: str, **arguments: Any) -> Any:
