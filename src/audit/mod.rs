@@ -63,8 +63,10 @@ pub async fn run(store: &Store, lease: Lease, survey: Survey) -> Result<()> {
     let mut inspections =
         store.scan_pages(crawl, Wording::With, move |pages| shared.inspect(crawl, pages)).await?;
     while let Some(groups) = inspections.try_next().await? {
-        writer.add_pages(groups.iter().map(|group| &group.audits)).await?;
-        groups.into_iter().for_each(|group| totals.absorb(group));
+        for group in groups {
+            writer.add_pages(&group.audits).await?;
+            totals.absorb(group);
+        }
     }
     writer.add_ledger(std::mem::take(&mut totals.ledger)).await?;
 

@@ -1,6 +1,7 @@
 //! Bytes in, facts out: HTML, URLs, robots.txt and sitemaps. Nothing here does I/O, and broken
 //! input gives facts about what is broken, never an error.
 
+mod blocks;
 pub mod challenge;
 pub mod charset;
 pub mod codes;

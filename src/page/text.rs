@@ -5,6 +5,8 @@ use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::blocks::{BLOCK, mask};
+
 /// Collapses whitespace, drops control characters (Postgres refuses NUL) and applies NFC.
 pub fn clean(text: &str) -> String {
     let bytes = text.as_bytes();
@@ -13,13 +15,21 @@ pub fn clean(text: &str) -> String {
     let mut after_space = true;
     let mut may_compose = false;
     while let Some(&byte) = bytes.get(read) {
+        if byte.is_ascii_graphic()
+            && let Some(block) = bytes[read..].first_chunk()
+        {
+            let (kept, dropped) = tidy_start(block);
+            tidy[written..][..BLOCK].copy_from_slice(&block.map(|byte| byte.max(b' ')));
+            (read, written) = (read + kept + dropped, written + kept);
+            after_space = is_space(block[kept - 1]);
+            continue;
+        }
         if byte.is_ascii() {
             // Without a branch, because where a word ends cannot be predicted.
-            let is_space = (byte == b' ') | (byte.wrapping_sub(b'\t') < 5);
-            let is_kept = byte.is_ascii_graphic() | (is_space & !after_space);
+            let is_kept = byte.is_ascii_graphic() | (is_space(byte) & !after_space);
             tidy[written] = byte.max(b' ');
             written += usize::from(is_kept);
-            after_space = is_space | (after_space & !is_kept);
+            after_space = is_space(byte) | (after_space & !is_kept);
             read += 1;
             continue;
         }
@@ -37,11 +47,42 @@ pub fn clean(text: &str) -> String {
     if may_compose && !is_nfc(&tidy) { tidy.nfc().collect() } else { tidy }
 }
 
-/// `to_lowercase` takes its slow path for good at the first dash or curly quote.
+/// How many of the first bytes are ASCII words with one space between them, and how many more
+/// spaces follow those.
+fn tidy_start(block: &[u8; BLOCK]) -> (usize, usize) {
+    let (visible, spaces) = (mask(block, |byte| byte.is_ascii_graphic()), mask(block, is_space));
+    let kept = (visible | spaces & visible << 1).trailing_ones();
+    (kept as usize, spaces.unbounded_shr(kept).trailing_ones() as usize)
+}
+
+fn is_space(byte: u8) -> bool {
+    (byte == b' ') | (byte.wrapping_sub(b'\t') < 5)
+}
+
+/// As `to_lowercase`, which takes its slow path for good at the first dash or curly quote.
 pub fn lowercase(text: &str) -> String {
-    let has_other_capitals = |chunk: &[u8]| chunk.iter().any(|&byte| byte > 0xC2 && byte != 0xE2);
-    let mut chunks = text.as_bytes().chunks(64).filter(|chunk| !chunk.is_ascii());
-    if chunks.any(has_other_capitals) { text.to_lowercase() } else { text.to_ascii_lowercase() }
+    let mut lower = String::with_capacity(text.len());
+    let mut rest = text;
+    while !rest.is_empty() {
+        // At a space, because the small form of a sigma depends on its place in the word.
+        let space = rest.as_bytes().iter().skip(2 * BLOCK).position(|&byte| byte == b' ');
+        let stretch;
+        (stretch, rest) = rest.split_at(space.map_or(rest.len(), |at| 2 * BLOCK + at));
+        if may_have_other_capitals(stretch.as_bytes()) {
+            lower.push_str(&stretch.to_lowercase());
+        } else {
+            let start = lower.len();
+            lower.push_str(stretch);
+            lower[start..].make_ascii_lowercase();
+        }
+    }
+    lower
+}
+
+/// Than those of ASCII. There are none below U+00C0, or in the punctuation from U+2000 to U+20FF.
+fn may_have_other_capitals(bytes: &[u8]) -> bool {
+    let pairs = bytes.iter().zip(bytes.iter().skip(1));
+    pairs.fold(false, |may, (&a, &b)| may | (a > 0xC2) & ((a != 0xE2) | (b > 0x83)))
 }
 
 /// The start of `text`, at most `bytes` long.
@@ -110,15 +151,20 @@ fn count_plain_words(bytes: &[u8]) -> u32 {
     let is_letter = |byte: u8| (byte | 0x20).wrapping_sub(b'a') < 26;
     let is_digit = |byte: u8| byte.wrapping_sub(b'0') < 10;
     let is_word = |byte| is_letter(byte) | is_digit(byte);
-    let pairs = || bytes.iter().zip(after);
-    let starts: u32 = pairs().map(|(&a, &b)| u32::from(!is_word(a) & is_word(b))).sum();
-    let joins = pairs().zip(after.get(1..).unwrap_or_default()).map(|((&a, &mark), &b)| {
-        let joins_both = (mark == b'.') | (mark == b'\'');
-        let letters = is_letter(a) & is_letter(b) & (joins_both | (mark == b':'));
-        let digits = is_digit(a) & is_digit(b) & (joins_both | (mark == b',') | (mark == b';'));
-        u32::from(letters | digits)
+    // In stretches whose counts fit a byte, of which a vector holds the most.
+    let stretches = after.chunks(2 * BLOCK).zip((0..).step_by(2 * BLOCK));
+    let counts = stretches.map(|(stretch, at)| {
+        let pairs = || bytes[at..].iter().zip(stretch);
+        let starts: u8 = pairs().map(|(&a, &b)| u8::from(!is_word(a) & is_word(b))).sum();
+        let joins = pairs().zip(&after[at + 1..]).map(|((&a, &mark), &b)| {
+            let joins_both = (mark == b'.') | (mark == b'\'');
+            let letters = is_letter(a) & is_letter(b) & (joins_both | (mark == b':'));
+            let digits = is_digit(a) & is_digit(b) & (joins_both | (mark == b',') | (mark == b';'));
+            u8::from(letters | digits)
+        });
+        i32::from(starts) - i32::from(joins.sum::<u8>())
     });
-    u32::from(is_word(*first)) + starts - joins.sum::<u32>()
+    u32::from(is_word(*first)).saturating_add_signed(counts.sum())
 }
 
 /// Of a script that is written without spaces.
@@ -160,7 +206,7 @@ mod tests {
         #![proptest_config(crate::testing::seeded())]
 
         #[test]
-        fn cleaning_agrees_with_its_plain_definition(text in "[aeZ\0\x1f\x7f \t\n\u{a0}\u{2003}\u{301}é—東]{0,24}") {
+        fn cleaning_agrees_with_its_plain_definition(text in "([aeZ\0\x1f\x7f \t\n\u{a0}\u{2003}\u{301}é—東ΣⒶ]|[aZ \n]{0,70}){0,24}") {
             let visible = text.replace(|c: char| c.is_ascii_control() && !c.is_whitespace(), "");
             let plain: String = visible.split_whitespace().collect::<Vec<_>>().join(" ").nfc().collect();
             prop_assert_eq!(lowercase(&plain), plain.to_lowercase());
@@ -168,7 +214,7 @@ mod tests {
         }
 
         #[test]
-        fn words_are_unicode_word_segments(text in "[a-cZé0-9 .,:;'_()-]{0,90}") {
+        fn words_are_unicode_word_segments(text in "([é_]?[a-cZ0-9 .,:;'()-]{0,300}){0,3}|[a-cZé0-9 .,:;'_()-]{0,90}") {
             let text = clean(&text);
             prop_assert_eq!(count_words(&text) as usize, text.unicode_words().count());
         }

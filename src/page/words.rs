@@ -3,6 +3,7 @@
 use foldhash::{HashMap, HashMapExt};
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::blocks::mask;
 use super::hashes::{Shingles, Signature};
 use super::{keywords, text};
 
@@ -18,15 +19,44 @@ pub struct Digest {
 pub fn digest(text: &str) -> Digest {
     let mut shingles = Shingles::default();
     let mut uses: HashMap<u64, (&str, u32)> = HashMap::with_capacity((text.len() / 16).min(4096));
-    for word in split(text) {
+    for_each(text, |word| {
         let hash = xxh3_64(word.as_bytes());
         shingles.push(hash);
         if word.len() >= keywords::LEAST_LETTERS {
             uses.entry(hash).or_insert((word, 0)).1 += 1;
         }
-    }
+    });
     let keywords = keywords::most_used(uses.into_values(), KEYWORDS);
     Digest { signature: shingles.signature(), keywords }
+}
+
+/// The words of [`split`], sooner where they are ASCII.
+fn for_each<'a>(text: &'a str, mut take: impl FnMut(&'a str)) {
+    let mut at = 0;
+    while let Some(block) = text.as_bytes()[at..].first_chunk() {
+        let letters = mask(block, |byte| byte.is_ascii_alphanumeric() | (byte == b'_'));
+        let gaps = !letters & mask(block, |byte| byte.is_ascii());
+        // As far as the last gap before the first byte that is not ASCII.
+        let ascii = !u64::MAX.unbounded_shl((letters | gaps).trailing_ones());
+        let Some(last_gap) = (gaps & ascii).checked_ilog2() else {
+            let end = text[at..].find(' ').map_or(text.len(), |space| at + space + 1);
+            split(&text[at..end]).for_each(&mut take);
+            at = end;
+            continue;
+        };
+        let letters = letters & ((1 << last_gap) - 1);
+        let mut edges = letters ^ letters << 1;
+        let mut next_edge = || {
+            let edge = (edges != 0).then_some(at + edges.trailing_zeros() as usize);
+            edges &= edges.wrapping_sub(1);
+            edge
+        };
+        while let (Some(start), Some(end)) = (next_edge(), next_edge()) {
+            take(&text[start..end]);
+        }
+        at += last_gap as usize + 1;
+    }
+    split(&text[at..]).for_each(take);
 }
 
 /// Runs of letters, digits and underscores. In scripts written without spaces, each character.
@@ -86,6 +116,13 @@ mod tests {
         fn words_are_runs_of_letters_and_digits(text in "[aé1 ,—«]{0,20}") {
             let runs = text.split(|c: char| !c.is_alphanumeric()).filter(|run| !run.is_empty());
             prop_assert_eq!(split(&text).collect::<Vec<_>>(), runs.collect::<Vec<_>>());
+        }
+
+        #[test]
+        fn blocks_give_the_same_words(text in "([é東—]|[a_1 ,]{0,80}|a{60,70}){0,12}") {
+            let mut words = Vec::new();
+            for_each(&text, |word| words.push(word));
+            prop_assert_eq!(words, split(&text).collect::<Vec<_>>());
         }
 
         #[test]

@@ -1,12 +1,14 @@
 //! What an audit concluded: for each page, for each issue, and in all.
 
+use std::mem::take;
+
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use sqlx::types::Json;
 use sqlx::{AssertSqlSafe, FromRow, Postgres, Transaction};
 use utoipa::ToSchema;
 
-use super::copy::{Integers, Rows, Texts};
+use super::copy::{Integers, Jsonb, Rows, Texts};
 use super::crawls::{Status, StopReason};
 use super::leases::Lease;
 use super::packed::{pack_json, unpack_json};
@@ -15,6 +17,9 @@ use super::traffic::TrafficColumns;
 use super::{CrawlKey, Store, Window};
 use crate::error::Result;
 use crate::page::{Edge, Facts, Role, Survey, UrlId};
+
+/// Each `COPY` takes several round trips.
+const BYTES_PER_COPY: usize = 256 << 10;
 
 pub struct NewPageAudit<'a> {
     pub id: UrlId,
@@ -84,6 +89,9 @@ pub struct AuditWriter {
     store: Store,
     lease: Lease,
     transaction: Transaction<'static, Postgres>,
+    /// Not yet sent.
+    pages: Rows,
+    issues: Rows,
 }
 
 impl PageAudits {
@@ -122,14 +130,9 @@ impl PageAudits {
 }
 
 impl AuditWriter {
-    pub async fn add_pages(&mut self, pages: impl Iterator<Item = &PageAudits>) -> Result<()> {
-        self.store.require_room()?;
-        let columns = "crawl, segment, id, url_rank, status, indexable, in_sitemap, depth, link_score, word_count, \
-                       inlink_count, issue_count, url, title, issue_ids, evidence, inlinks, aliases, \
-                       sessions, views, traffic, link_count, image_count";
-        Rows::concat(pages.map(|pages| &pages.rows))
-            .send(&mut self.transaction, &self.lease.crawl.partition("page_audits"), columns)
-            .await
+    pub async fn add_pages(&mut self, pages: &PageAudits) -> Result<()> {
+        self.pages.append(&pages.rows);
+        self.send_beyond(BYTES_PER_COPY).await
     }
 
     pub async fn add_issue(
@@ -138,16 +141,30 @@ impl AuditWriter {
         issue_id: &str,
         detail: &IssueDetail,
     ) -> Result<()> {
-        sqlx::query("INSERT INTO crawl_issues (crawl, issue_id, pages, site_items, causes, segment) VALUES ($1, $2, $3, $4, $5, $6)")
-            .bind(self.lease.crawl)
-            .bind(issue_id)
-            .bind(id_list(detail.pages.iter().copied()))
-            .bind(Json(&detail.site_items))
-            .bind(Json(&detail.causes))
-            .bind(segment.unwrap_or_default())
-            .execute(&mut *self.transaction)
-            .await?;
-        Ok(())
+        self.issues.push(&[
+            &self.lease.crawl.0,
+            &segment.unwrap_or_default(),
+            &issue_id,
+            &Integers(detail.pages.iter().map(|id| id.0)),
+            &Jsonb(serde_json::to_string(&detail.site_items)?),
+            &Jsonb(serde_json::to_string(&detail.causes)?),
+        ]);
+        self.send_beyond(BYTES_PER_COPY).await
+    }
+
+    /// Sends the waiting rows, if they take more than `bytes`.
+    async fn send_beyond(&mut self, bytes: usize) -> Result<()> {
+        if self.pages.bytes() + self.issues.bytes() <= bytes {
+            return Ok(());
+        }
+        self.store.require_room()?;
+        let table = self.lease.crawl.partition("page_audits");
+        let columns = "crawl, segment, id, url_rank, status, indexable, in_sitemap, depth, link_score, word_count, \
+                       inlink_count, issue_count, url, title, issue_ids, evidence, inlinks, aliases, \
+                       sessions, views, traffic, link_count, image_count";
+        take(&mut self.pages).send(&mut self.transaction, &table, columns).await?;
+        let columns = "crawl, segment, issue_id, pages, site_items, causes";
+        take(&mut self.issues).send(&mut self.transaction, "crawl_issues", columns).await
     }
 
     /// Without a `segment`, these are the whole crawl's, whose report comes with `commit`.
@@ -183,6 +200,7 @@ impl AuditWriter {
         reason: Option<StopReason>,
     ) -> Result<()> {
         let status = if reason == Some(StopReason::User) { Status::Stopped } else { Status::Done };
+        self.send_beyond(0).await?;
         super::search_aids::build(&mut self.transaction, self.lease.crawl).await?;
         self.lease.fence(&mut self.transaction).await?;
         sqlx::query(
@@ -226,7 +244,8 @@ impl Store {
         );
         let clear = sqlx::query(AssertSqlSafe(statement)).persistent(false);
         clear.bind(lease.crawl).execute(&mut *transaction).await?;
-        Ok(AuditWriter { lease, transaction, store: self.clone() })
+        let (pages, issues) = Default::default();
+        Ok(AuditWriter { lease, transaction, store: self.clone(), pages, issues })
     }
 
     /// `None` until the crawl has ended.

@@ -22,8 +22,8 @@ impl Rows {
         fields.iter().for_each(|field| field.write(&mut self.0));
     }
 
-    pub fn concat<'a>(parts: impl Iterator<Item = &'a Self>) -> Self {
-        Self(parts.map(|part| part.0.as_slice()).collect::<Vec<_>>().concat())
+    pub fn append(&mut self, more: &Self) {
+        self.0.extend_from_slice(&more.0);
     }
 
     pub fn bytes(&self) -> usize {
@@ -41,9 +41,7 @@ impl Rows {
         }
         let statement = format!("COPY {table} ({columns}) FROM STDIN (FORMAT binary)");
         let mut copy = connection.copy_in_raw(&statement).await?;
-        for part in [HEADER, &self.0, TRAILER] {
-            copy.send(part).await?;
-        }
+        copy.send([HEADER, &self.0, TRAILER].concat()).await?;
         copy.finish().await?;
         Ok(())
     }
@@ -90,6 +88,16 @@ impl<T: Field> Field for Option<T> {
             Some(value) => value.write(out),
             None => out.extend((-1_i32).to_be_bytes()),
         }
+    }
+}
+
+/// JSON text, for a column of the type `jsonb`.
+pub struct Jsonb(pub String);
+
+impl Field for Jsonb {
+    fn write(&self, out: &mut Vec<u8>) {
+        const VERSION: u8 = 1;
+        [&[VERSION], self.0.as_bytes()].concat().as_slice().write(out);
     }
 }
 

@@ -1,9 +1,11 @@
 //! What a crawl fetched: its URLs and their answers.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use futures::{Stream, StreamExt, TryStreamExt, stream};
 use sqlx::FromRow;
+use tokio::sync::Semaphore;
 use uuid::Uuid;
 
 use super::copy::Rows;
@@ -17,6 +19,9 @@ use crate::page::{Edge, Facts, Marks, References, Role, UrlId, UrlTable};
 
 /// How many pages one query reads. Short queries let a deleted crawl's partitions be dropped.
 const PAGES_PER_READ: u32 = 96;
+const READS_AT_ONCE: usize = 3;
+/// Enough to keep the cores busy behind one read that holds a huge page.
+const READS_AHEAD: usize = 8;
 const URLS_PER_READ: i32 = 20_000;
 
 /// A page as it is stored, but for its ids, so that packing can run in parallel.
@@ -225,12 +230,14 @@ impl Store {
         F: Fn(Vec<StoredPage>) -> T + Clone + Send + 'static,
     {
         let count = self.page_row_count(crawl).await?;
-        let store = self.clone();
+        let (store, queries) = (self.clone(), Arc::new(Semaphore::new(READS_AT_ONCE)));
         let read = move |first: u32| {
-            let (store, digest) = (store.clone(), digest.clone());
+            let (store, queries, digest) = (store.clone(), Arc::clone(&queries), digest.clone());
             // A task of its own keeps reading while the consumer is busy.
             let task = tokio::spawn(async move {
+                let turn = queries.acquire().await;
                 let rows = store.page_rows(crawl, first..first + PAGES_PER_READ, wording).await?;
+                drop(turn);
                 cpu::run(move || {
                     rows.into_iter().map(PageRow::unpack).collect::<Result<_>>().map(digest)
                 })
@@ -239,7 +246,7 @@ impl Store {
             async { task.await? }
         };
         let firsts = (0..count).step_by(PAGES_PER_READ as usize);
-        Ok(stream::iter(firsts).map(read).buffered((*cpu::CORES + 1).min(4)).boxed())
+        Ok(stream::iter(firsts).map(read).buffered(READS_AHEAD).boxed())
     }
 
     /// Pages and probes.
