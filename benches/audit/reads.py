@@ -1,4 +1,4 @@
-"""Times every tool that reads a crawl, on a small generated site and on a large one."""
+"""Times every tool that reads a crawl, on a small and on a large site with many flaws."""
 
 import argparse
 import time
@@ -33,12 +33,17 @@ POLLED: list[Read] = [
 READS: list[Read] = [
     ("compare_crawls", {}),
     *POLLED,
+    ("search_pages", {"status": "client_error", "sort": "words"}),
+    ("search_pages", {"segment": "s5", "issue_id": "h1-missing", "sort": "depth"}),
+    ("search_pages", {"indexable": True, "offset": 500_000}),
+    ("get_summary", {"segment": "s1"}),
     ("crawl_status", {}),
     ("list_crawls", {}),
     ("segments", {"action": "get"}),
     ("extract", {}),
     ("suggest_fixes", {}),
     ("suggest_fixes", {"fields": ["canonical"], "offset": 5000}),
+    ("suggest_fixes", {"fields": ["redirect"]}),
     ("export", {"table": "links"}),
     ("export", {"table": "pages", "issue_id": "canonical-missing"}),
     *(("export", {"format": name}) for name in ("xlsx", "sitemap", "llms_txt", "html")),
@@ -48,6 +53,13 @@ READS: list[Read] = [
 ]
 WEB_APP_TOOLS = {"site_structure", "crawler_files"}
 SMALL = 10_000
+SEGMENTS = [
+    {
+        "name": f"S{n}",
+        "rules": [{"field": "path", "op": "startsWith", "value": f"/section{n}"}],
+    }
+    for n in range(1, 6)
+]
 
 
 def milliseconds(arachnide: service.Service, read: Read, crawl_id: str) -> float:
@@ -63,10 +75,10 @@ def milliseconds(arachnide: service.Service, read: Read, crawl_id: str) -> float
 
 def time_reads(pages: int) -> list[list[float]]:
     """Five calls of each read. The site is audited twice, so that there is a comparison."""
-    with sites.generated(pages) as site, service.running() as arachnide:
+    with sites.generated(pages, flawed=True) as site, service.running() as arachnide:
         arachnide.sign_in()
         arachnide.audit(site.url)
-        crawl_id = arachnide.audit(site.url)["crawl_id"]
+        crawl_id = arachnide.audit(site.url, segments=SEGMENTS)["crawl_id"]
         return [
             [milliseconds(arachnide, read, crawl_id) for _ in range(5)]
             for read in READS

@@ -44,8 +44,9 @@ def serve(name: str) -> AbstractContextManager[Site]:
 
 
 @contextmanager
-def generated(pages: int, delay_ms: int = 0) -> Iterator[Site]:
+def generated(pages: int, delay_ms: int = 0, *, flawed: bool = False) -> Iterator[Site]:
     command = [str(TARGET / "tools/generated_site"), str(pages), str(delay_ms)]
+    command += ["flawed"] if flawed else []
     with (
         tempfile.TemporaryDirectory() as folder,
         Path(folder, "paths.log").open("a") as log,

@@ -132,7 +132,7 @@ impl CrawlJob {
 }
 
 /// Has the usual comparison of a large crawl ready before anyone asks for it.
-async fn compare_ahead(store: &Store, crawl: &Crawl) -> Result<()> {
+pub(super) async fn compare_ahead(store: &Store, crawl: &Crawl) -> Result<()> {
     if store.page_row_count(crawl.key).await? > audit::LARGE_CRAWL_ROWS
         && let Some(previous) = store.preceding_crawl(crawl).await?
     {

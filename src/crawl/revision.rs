@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use tokio::time::Instant;
 
-use super::job::MOST_TAKEOVERS;
+use super::job::{MOST_TAKEOVERS, compare_ahead};
 use crate::app::{App, Jobs};
 use crate::audit;
 use crate::error::{Code, Error, Result};
@@ -39,8 +39,12 @@ impl RevisionJob {
         };
         match audit::run(&app.store, lease, survey).await {
             // A later revision, or a deletion, has taken the lease.
-            Err(error) if error.code() == Code::NotFound => Ok(()),
-            outcome => outcome,
+            Err(error) if error.code() == Code::NotFound => return Ok(()),
+            outcome => outcome?,
+        }
+        match app.store.crawl(self.workspace, &self.crawl_id).await? {
+            Some(crawl) => compare_ahead(&app.store, &crawl).await,
+            None => Ok(()),
         }
     }
 }

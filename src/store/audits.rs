@@ -1,9 +1,11 @@
 //! What an audit concluded: for each page, for each issue, and in all.
 
 use std::mem::take;
+use std::time::{Duration, Instant};
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 use sqlx::types::Json;
 use sqlx::{AssertSqlSafe, FromRow, Postgres, Transaction};
 use utoipa::ToSchema;
@@ -16,10 +18,12 @@ use super::pages::id_list;
 use super::traffic::TrafficColumns;
 use super::{CrawlKey, Store, Window};
 use crate::error::Result;
-use crate::page::{Edge, Facts, Role, Survey, UrlId};
+use crate::page::{Edge, Facts, RobotsFile, Role, SitemapFile, Survey, UrlId};
 
 /// Each `COPY` takes several round trips.
 const BYTES_PER_COPY: usize = 256 << 10;
+/// Postgres ends a transaction of ours that is idle for a minute.
+const LONGEST_SILENCE: Duration = Duration::from_secs(5);
 
 pub struct NewPageAudit<'a> {
     pub id: UrlId,
@@ -70,6 +74,14 @@ pub struct Cause {
     pub count: u32,
 }
 
+/// These parts of a [`Survey`].
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct SurveyedFiles {
+    pub robots: Vec<RobotsFile>,
+    pub sitemaps: Vec<SitemapFile>,
+}
+
 #[derive(Debug, Default)]
 pub struct IssueDetail {
     pub pages: Vec<UrlId>,
@@ -92,6 +104,7 @@ pub struct AuditWriter {
     /// Not yet sent.
     pages: Rows,
     issues: Rows,
+    sent_at: Instant,
 }
 
 impl PageAudits {
@@ -154,9 +167,11 @@ impl AuditWriter {
 
     /// Sends the waiting rows, if they take more than `bytes`.
     async fn send_beyond(&mut self, bytes: usize) -> Result<()> {
-        if self.pages.bytes() + self.issues.bytes() <= bytes {
+        let waiting = self.pages.bytes() + self.issues.bytes();
+        if waiting <= bytes && self.sent_at.elapsed() < LONGEST_SILENCE {
             return Ok(());
         }
+        self.sent_at = Instant::now();
         self.store.require_room()?;
         let table = self.lease.crawl.partition("page_audits");
         let columns = "crawl, segment, id, url_rank, status, indexable, in_sitemap, depth, link_score, word_count, \
@@ -208,7 +223,7 @@ impl AuditWriter {
                  stale_sweeps AS (
                      DELETE FROM sweeps USING crawls WHERE crawl = $1 AND crawls.key = $1 AND status = 'running')
              UPDATE crawls SET stop_reason = CASE WHEN $3 = 'user' AND over_quota THEN 'quota' ELSE $3 END,
-                 survey = $4, report = $5, pages_queued = 0, revision_due = false,
+                 survey = $4, report = $5, crawler_files = $6, pages_queued = 0, revision_due = false,
                  status = CASE status WHEN 'running' THEN $2 ELSE status END,
                  finished_at = CASE status WHEN 'running' THEN clock_timestamp() ELSE finished_at END
              WHERE key = $1",
@@ -218,6 +233,7 @@ impl AuditWriter {
         .bind(reason)
         .bind(pack_json(survey)?)
         .bind(Json(report))
+        .bind(pack_json(&json!({"robots": survey.robots, "sitemaps": survey.sitemaps}))?)
         .execute(&mut *self.transaction)
         .await?;
         Ok(self.transaction.commit().await?)
@@ -245,7 +261,14 @@ impl Store {
         let clear = sqlx::query(AssertSqlSafe(statement)).persistent(false);
         clear.bind(lease.crawl).execute(&mut *transaction).await?;
         let (pages, issues) = Default::default();
-        Ok(AuditWriter { lease, transaction, store: self.clone(), pages, issues })
+        Ok(AuditWriter {
+            lease,
+            transaction,
+            store: self.clone(),
+            pages,
+            issues,
+            sent_at: Instant::now(),
+        })
     }
 
     /// `None` until the crawl has ended.
@@ -259,12 +282,17 @@ impl Store {
         Ok(report.map(|report| report.0))
     }
 
-    /// Of a crawl that has an audit. `S` may name just some fields of a [`Survey`].
-    pub async fn survey_of<S: DeserializeOwned + Send + 'static>(
-        &self,
-        crawl: CrawlKey,
-    ) -> Result<S> {
+    /// Of a crawl that has an audit.
+    pub async fn survey(&self, crawl: CrawlKey) -> Result<Survey> {
         let query = sqlx::query_scalar("SELECT survey FROM crawls WHERE key = $1");
+        let packed: Vec<u8> = query.bind(crawl).fetch_one(&self.pool).await?;
+        crate::cpu::run(move || unpack_json(&packed)).await?
+    }
+
+    /// Of a crawl that has an audit.
+    pub async fn surveyed_files(&self, crawl: CrawlKey) -> Result<SurveyedFiles> {
+        let query =
+            sqlx::query_scalar("SELECT coalesce(crawler_files, survey) FROM crawls WHERE key = $1");
         let packed: Vec<u8> = query.bind(crawl).fetch_one(&self.pool).await?;
         crate::cpu::run(move || unpack_json(&packed)).await?
     }
@@ -278,9 +306,11 @@ impl Store {
         window: Window,
     ) -> Result<(Vec<Cause>, Vec<IssueItem>)> {
         let (first, last) = window.array_bounds();
-        type IssueRow = (Json<Vec<Cause>>, Json<Vec<IssueItem>>, Vec<i32>);
+        type IssueRow = (Json<Vec<Cause>>, Vec<i32>, Json<Vec<IssueItem>>);
         let issue: Option<IssueRow> = sqlx::query_as(
-            "SELECT causes, site_items, pages[$3:$4] FROM crawl_issues
+            "SELECT causes, pages[$3:$4], jsonb_path_query_array(
+                 site_items, '$[$from to $upto]', jsonb_build_object('from', $3 - 1, 'upto', $4 - 1))
+             FROM crawl_issues
              WHERE crawl = $1 AND issue_id = $2 AND segment = $5",
         )
         .bind(crawl)
@@ -290,9 +320,9 @@ impl Store {
         .bind(segment.unwrap_or_default())
         .fetch_optional(&self.pool)
         .await?;
-        let (Json(causes), Json(site_items), pages) = issue.unwrap_or_default();
+        let (Json(causes), pages, Json(site_items)) = issue.unwrap_or_default();
         if pages.is_empty() {
-            return Ok((causes, window.of(site_items).collect()));
+            return Ok((causes, site_items));
         }
         let items = sqlx::query_as(
             "SELECT url, evidence[array_position(issue_ids, $2)] AS evidence FROM page_audits

@@ -1,11 +1,19 @@
 //! The pages of an audit that a change could fix.
 
-use sqlx::{AssertSqlSafe, FromRow};
+use foldhash::HashSet;
+use sqlx::postgres::{PgArguments, PgRow};
+use sqlx::query::QueryAs;
+use sqlx::{AssertSqlSafe, FromRow, Postgres};
 
+use super::page_orders::Entry;
 use super::search::PageOrder;
 use super::{CrawlKey, Listing, Store, Window};
 use crate::error::Result;
 use crate::page::UrlId;
+
+const COLUMNS: &str = "id, url, link_score, indexable, issue_ids";
+const IS_FIXABLE: &str = "crawl = $1 AND issue_ids && ($2 || $3 || $4)";
+const PRIORITY: &str = "CASE WHEN issue_ids && $2 THEN 0 WHEN issue_ids && $3 THEN 1 ELSE 2 END";
 
 #[derive(Debug, FromRow)]
 pub struct FixablePage {
@@ -18,48 +26,55 @@ pub struct FixablePage {
     pub issue_ids: Vec<String>,
 }
 
-/// The pages that have one of the issues `$2`, and none of the more urgent `$3`.
-const OF_PRIORITY: &str = "crawl = $1 AND issue_ids && $2 AND NOT issue_ids && $3";
-
 impl Store {
     /// The pages with any of these issues, by the first group that they have one of and then by
-    /// Link Score. Each group is read apart, so that an index can give its order.
+    /// Link Score.
     pub async fn fixable_pages(
         &self,
         crawl: CrawlKey,
-        groups: &[Vec<&str>],
+        groups: &[Vec<&str>; 3],
         only: Option<UrlId>,
         window: Window,
     ) -> Result<Listing<FixablePage>> {
-        let (counts, is_wanted) = match only {
-            Some(UrlId(id)) => (super::page_counts::each_page(crawl), format!("AND id = {id}")),
-            None => (self.page_counts(crawl).await?, String::new()),
-        };
+        if only.is_none() && self.has_search_aids(crawl).await? {
+            return self.fixable_pages_with_aids(crawl, groups, window).await;
+        }
+        let query = format!(
+            "SELECT {COLUMNS}, {PRIORITY} AS priority FROM page_audits
+             WHERE {IS_FIXABLE} AND ($5 IS NULL OR id = $5) ORDER BY priority, {}, url_rank",
+            PageOrder::LinkScore.key()
+        );
+        let pages = with_groups(query, crawl, groups).bind(only.map(|id| id.0 as i32));
+        let pages: Vec<FixablePage> = pages.fetch_all(&self.pool).await?;
+        Ok(Listing { total: pages.len() as u32, rows: window.of(pages).collect() })
+    }
+
+    async fn fixable_pages_with_aids(
+        &self,
+        crawl: CrawlKey,
+        groups: &[Vec<&str>; 3],
+        window: Window,
+    ) -> Result<Listing<FixablePage>> {
+        let query = format!(
+            "SELECT {PRIORITY}, sum(pages)::integer, array_agg(kind) FROM page_counts
+             WHERE {IS_FIXABLE} GROUP BY 1 ORDER BY 1"
+        );
+        let counts: Vec<(i32, i32, Vec<i64>)> =
+            with_groups(query, crawl, groups).fetch_all(&self.pool).await?;
         let mut listing = Listing { rows: Vec::new(), total: 0 };
-        for (priority, issues) in groups.iter().enumerate() {
-            let more_urgent = groups[..priority].concat();
-            let count = format!(
-                "SELECT coalesce(sum(pages), 0)::integer FROM {counts} WHERE {OF_PRIORITY} {is_wanted}"
-            );
-            let count = sqlx::query_scalar(AssertSqlSafe(count)).bind(crawl);
-            let count: i32 = count.bind(issues).bind(&more_urgent).fetch_one(&self.pool).await?;
-            let offset = window.offset.saturating_sub(listing.total);
-            let room = window.limit - listing.rows.len() as u32;
-            // Asked for more than there are, Postgres would walk the index to its end.
-            let limit = room.min((count as u32).saturating_sub(offset));
+        for (priority, count, kinds) in counts {
+            let rest = Window {
+                offset: window.offset.saturating_sub(listing.total),
+                limit: window.limit - listing.rows.len() as u32,
+            };
+            let kinds = HashSet::from_iter(kinds);
+            let passes = |page: &Entry| kinds.contains(&page.kind);
+            let ranks = self
+                .ranks_in_order(crawl, PageOrder::LinkScore, (rest, count as u32), passes)
+                .await?;
+            let columns = format!("{COLUMNS}, {priority} AS priority");
+            listing.rows.extend(self.pages_ranked(crawl, &columns, &ranks).await?);
             listing.total += count as u32;
-            if limit == 0 {
-                continue;
-            }
-            let rows = format!(
-                "SELECT id, url, link_score, indexable, issue_ids, {priority} AS priority
-                 FROM page_audits WHERE {OF_PRIORITY} {is_wanted} ORDER BY {} OFFSET $4 LIMIT $5",
-                PageOrder::LinkScore.columns()
-            );
-            let rows =
-                sqlx::query_as(AssertSqlSafe(rows)).bind(crawl).bind(issues).bind(&more_urgent);
-            let rows = rows.bind(i64::from(offset)).bind(i64::from(limit));
-            listing.rows.extend(rows.fetch_all(&self.pool).await?);
         }
         Ok(listing)
     }
@@ -72,4 +87,12 @@ impl Store {
         );
         Ok(query.bind(crawl).bind(i64::from(count)).fetch_all(&self.pool).await?)
     }
+}
+
+fn with_groups<'q, T: for<'r> FromRow<'r, PgRow>>(
+    query: String,
+    crawl: CrawlKey,
+    [first, second, third]: &'q [Vec<&str>; 3],
+) -> QueryAs<'q, Postgres, T, PgArguments> {
+    sqlx::query_as(AssertSqlSafe(query)).bind(crawl).bind(first).bind(second).bind(third)
 }

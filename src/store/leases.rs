@@ -32,14 +32,15 @@ pub struct Pulse {
     pub visitors_of_site: i64,
 }
 
-/// How many other crawls, and how many sweeps, are fetching from the site of the row `crawls`.
+/// How many other crawls, and how many sweeps, are fetching from where the row `crawls` landed.
 macro_rules! others_at_site {
     () => {
-        "(SELECT count(*) FROM crawls other WHERE other.site = crawls.site
-              AND other.status = 'running' AND other.key <> crawls.key)
-         + (SELECT count(*) FROM sweeps sweep JOIN crawls swept ON swept.key = sweep.crawl
-            WHERE swept.site = crawls.site AND sweep.fetches AND NOT sweep.is_done
-                AND sweep.heartbeat_at > now() - interval '10 seconds')"
+        "(SELECT count(*) FROM (
+              SELECT site, landing_url FROM crawls other WHERE status = 'running' AND other.key <> crawls.key
+              UNION ALL
+              SELECT site, landing_url FROM sweeps sweep JOIN crawls swept ON swept.key = sweep.crawl
+              WHERE fetches AND NOT is_done AND sweep.heartbeat_at > now() - interval '10 seconds'
+          ) other WHERE fetched_site(other.site, other.landing_url) = fetched_site(crawls.site, crawls.landing_url))"
     };
 }
 pub(super) use others_at_site;

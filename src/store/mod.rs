@@ -23,6 +23,7 @@ pub mod oauth;
 mod packed;
 mod page_counts;
 mod page_names;
+mod page_orders;
 pub mod pages;
 mod partitions;
 pub mod queue;

@@ -6,31 +6,24 @@ use std::sync::Arc;
 use foldhash::HashSet;
 use futures::{StreamExt, TryStreamExt};
 use memchr::memmem::Finder;
-use sqlx::{AssertSqlSafe, FromRow, PgConnection};
+use sqlx::{FromRow, PgConnection};
 
 use super::packed::{pack, unpack};
-use super::page_counts::KIND;
 use super::search::PageFilter;
 use super::{CrawlKey, Store};
 use crate::cpu;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::page::{text, urls};
 
-const PAGES_PER_BLOCK: usize = 4_096;
+pub(super) const PAGES_PER_BLOCK: usize = 4_096;
 const BLOCKS_AT_ONCE: usize = 8;
 
 /// Part of the transaction that stores the audit.
-pub(super) async fn build(transaction: &mut PgConnection, crawl: CrawlKey) -> Result<()> {
-    let table = crawl.partition("page_audits");
-    let names = format!("SELECT url, title, {KIND} FROM {table} ORDER BY url_rank");
-    let blocks: Vec<_> = sqlx::query_as(AssertSqlSafe(names))
-        .persistent(false)
-        .fetch(&mut *transaction)
-        .try_chunks(PAGES_PER_BLOCK)
-        .map_err(|error| Error::from(error.1))
-        .and_then(|pages| async { cpu::run(move || NewBlock::of(&pages)).await? })
-        .try_collect()
-        .await?;
+pub(super) async fn build(
+    transaction: &mut PgConnection,
+    crawl: CrawlKey,
+    blocks: Vec<NewBlock>,
+) -> Result<()> {
     let clear = sqlx::query("DELETE FROM page_names WHERE crawl = $1");
     clear.bind(crawl).execute(&mut *transaction).await?;
     for (number, block) in blocks.into_iter().enumerate() {
@@ -58,7 +51,7 @@ impl Store {
         &self,
         crawl: CrawlKey,
         filter: &PageFilter,
-        kinds: Option<Vec<i64>>,
+        kinds: Option<HashSet<i64>>,
     ) -> Result<Vec<i32>> {
         let search =
             Arc::new(Search::new(filter.query.as_deref(), filter.folder.as_deref(), kinds));
@@ -86,7 +79,7 @@ impl Store {
     }
 }
 
-struct NewBlock {
+pub(super) struct NewBlock {
     least_path: String,
     greatest_path: String,
     urls: Vec<u8>,
@@ -95,7 +88,8 @@ struct NewBlock {
 }
 
 impl NewBlock {
-    fn of(pages: &[(String, Option<String>, i64)]) -> Result<Self> {
+    /// Each page is a URL, a title and a kind.
+    pub fn of(pages: &[(String, Option<String>, i64)]) -> Result<Self> {
         let (mut urls, mut titles) = (String::new(), String::new());
         for (url, title, _) in pages {
             urls.extend([url, "\n"]);
@@ -130,13 +124,9 @@ struct Search {
 }
 
 impl Search {
-    fn new(query: Option<&str>, folder: Option<&str>, kinds: Option<Vec<i64>>) -> Self {
+    fn new(query: Option<&str>, folder: Option<&str>, kinds: Option<HashSet<i64>>) -> Self {
         let spellings = |query| (urls::normal_escapes(query).to_lowercase(), lowercase(query));
-        Self {
-            folder: folder.unwrap_or_default().to_owned(),
-            query: query.map(spellings),
-            kinds: kinds.map(HashSet::from_iter),
-        }
+        Self { folder: folder.unwrap_or_default().to_owned(), query: query.map(spellings), kinds }
     }
 
     fn scan(&self, block: &Block) -> Result<Vec<i32>> {
@@ -212,7 +202,7 @@ mod tests {
             };
             let expected: Vec<_> = (7..).zip(&pages).filter(|(_, page)| passes(page)).map(|(rank, _)| rank).collect();
             let named: Vec<_> = pages.iter().map(|(path, title, kind)| (url(path), title.clone(), *kind)).collect();
-            let search = Search::new(query.as_deref(), folder.as_deref(), kinds);
+            let search = Search::new(query.as_deref(), folder.as_deref(), kinds.map(HashSet::from_iter));
             let NewBlock { urls, titles, kinds, .. } = NewBlock::of(&named).unwrap();
             let block = Block { first_rank: 7, is_in_folder: folder.is_none(), urls, titles, kinds };
             prop_assert_eq!(search.scan(&block).unwrap(), expected);

@@ -30,8 +30,17 @@ impl Store {
         connection: &mut PgConnection,
         job: impl TaskHandler,
     ) -> Result<()> {
+        self.enqueue_as(connection, job, JobSpec::default()).await
+    }
+
+    pub(super) async fn enqueue_as(
+        &self,
+        connection: &mut PgConnection,
+        job: impl TaskHandler,
+        spec: JobSpec,
+    ) -> Result<()> {
         let mut queue = WorkerUtils::new(self.pool.clone(), SCHEMA).with_executor(connection);
-        queue.add_job(job, JobSpec::default()).await.map_err(Error::internal)?;
+        queue.add_job(job, spec).await.map_err(Error::internal)?;
         Ok(())
     }
 
@@ -47,11 +56,7 @@ impl Store {
             run_at: Some(chrono::Utc::now() + delay),
             ..JobSpec::default()
         };
-        WorkerUtils::new(self.pool.clone(), SCHEMA)
-            .add_job(job, spec)
-            .await
-            .map_err(Error::internal)?;
-        Ok(())
+        self.enqueue_as(&mut *self.pool.acquire().await?, job, spec).await
     }
 
     pub async fn backlog(&self) -> Result<Backlog> {

@@ -1,19 +1,21 @@
 //! Filters and sorts a crawl's pages.
 
+use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
-use sqlx::{FromRow, Postgres, QueryBuilder};
+use sqlx::postgres::PgRow;
+use sqlx::{AssertSqlSafe, FromRow, Postgres, QueryBuilder};
 use utoipa::ToSchema;
 
 use super::crawls::Crawl;
-use super::{Listing, Store, Window};
+use super::page_orders::Entry;
+use super::{CrawlKey, Listing, Store, Window};
 use crate::error::Result;
 
 /// A path starts at the first slash after `https://`.
 const PATH: &str = "substr(url, 8 + strpos(substr(url, 9), '/'))";
 
-/// Up to this many pages are fetched and sorted. Among more, a walk along the sort order's index
-/// finds the first rows sooner.
-const FEW_PAGES: usize = 4_000;
+const LINE: &str = "url, status, title, depth, link_score, indexable, word_count, inlink_count, \
+                    issue_count, sessions, views, segment";
 
 /// Stands in for `page_audits` until a crawl has ended.
 const PAGES_SO_FAR: &str = "(SELECT crawl, url, url COLLATE \"C\" AS url_rank, status, title, indexable,
@@ -45,8 +47,10 @@ pub enum StatusClass {
     NoResponse,
 }
 
-#[derive(Debug, Clone, Copy, Deserialize, ToSchema)]
+// The names are stored.
+#[derive(Debug, Clone, Copy, Deserialize, ToSchema, strum::IntoStaticStr, strum::VariantArray)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum PageOrder {
     LinkScore,
     Depth,
@@ -105,30 +109,18 @@ impl Store {
         order: PageOrder,
         window: Window,
     ) -> Result<Listing<PageLine>> {
-        let columns = "url, status, title, depth, link_score, indexable, word_count, inlink_count, issue_count, \
-                       sessions, views, segment";
         let source = if crawl.status.is_audited() { "page_audits" } else { PAGES_SO_FAR };
-        let is_aided = crawl.status.is_audited() && self.has_search_aids(crawl.key).await?;
-        let is_by_name = is_aided && (filter.query.is_some() || filter.folder.is_some());
-        let ranks = if is_by_name { Some(self.ranks_passing(crawl, filter).await?) } else { None };
-        let mut page = select(columns, source, crawl, filter);
-        match &ranks {
-            Some(ranks) => push_ranks(&mut page, ranks),
-            None => push_names(&mut page, filter),
+        if crawl.status.is_audited() && self.has_search_aids(crawl.key).await? {
+            return self.search_with_aids(crawl, filter, order, window).await;
         }
-        page.push(" ORDER BY ").push(order.columns());
+        let [mut page, mut count] = [LINE, "count(*)"].map(|columns| {
+            let mut sql = select(columns, source, crawl, filter);
+            push_names(&mut sql, filter);
+            sql
+        });
+        page.push(format!(" ORDER BY {}, url_rank", order.key()));
         page.push(" OFFSET ").push_bind(i64::from(window.offset));
         page.push(" LIMIT ").push_bind(i64::from(window.limit));
-        if let Some(ranks) = ranks {
-            let rows = page.build_query_as().fetch_all(&self.pool).await?;
-            return Ok(Listing { rows, total: ranks.len() as u32 });
-        }
-        let mut count = if is_aided {
-            select("coalesce(sum(pages), 0)", "page_counts", crawl, filter)
-        } else {
-            select("count(*)", source, crawl, filter)
-        };
-        push_names(&mut count, filter);
         let (rows, total) = tokio::try_join!(
             page.build_query_as().fetch_all(&self.pool),
             count.build_query_scalar::<i64>().fetch_one(&self.pool),
@@ -136,14 +128,47 @@ impl Store {
         Ok(Listing { rows, total: total as u32 })
     }
 
-    /// For a crawl with search aids.
-    async fn ranks_passing(&self, crawl: &Crawl, filter: &PageFilter) -> Result<Vec<i32>> {
-        let mut kinds = None;
-        if filter.has_traits() {
-            let mut query = select("DISTINCT kind", "page_counts", crawl, filter);
-            kinds = Some(query.build_query_scalar().fetch_all(&self.pool).await?);
-        }
-        self.ranks_named(crawl.key, filter, kinds).await
+    async fn search_with_aids(
+        &self,
+        crawl: &Crawl,
+        filter: &PageFilter,
+        order: PageOrder,
+        window: Window,
+    ) -> Result<Listing<PageLine>> {
+        let kinds = if filter.has_traits() { "array_agg(kind)" } else { "NULL::bigint[]" };
+        let columns = format!("coalesce(sum(pages), 0)::integer, {kinds}");
+        let mut counts = select(&columns, "page_counts", crawl, filter);
+        let (alike, kinds): (i32, Option<Vec<i64>>) =
+            counts.build_query_as().fetch_one(&self.pool).await?;
+        let kinds = kinds.map(HashSet::from_iter);
+        let (ranks, total) = if alike > 0 && (filter.query.is_some() || filter.folder.is_some()) {
+            let named = self.ranks_named(crawl.key, filter, kinds).await?;
+            let mut is_named = vec![false; named.last().map_or(0, |&last| last as usize + 1)];
+            named.iter().for_each(|&rank| is_named[rank as usize] = true);
+            let passes = |page: &Entry| is_named.get(page.url_rank as usize) == Some(&true);
+            let total = named.len() as u32;
+            (self.ranks_in_order(crawl.key, order, (window, total), passes).await?, total)
+        } else {
+            let passes =
+                |page: &Entry| kinds.as_ref().is_none_or(|kinds| kinds.contains(&page.kind));
+            let total = alike as u32;
+            (self.ranks_in_order(crawl.key, order, (window, total), passes).await?, total)
+        };
+        Ok(Listing { rows: self.pages_ranked(crawl.key, LINE, &ranks).await?, total })
+    }
+
+    /// These columns of `page_audits`, in the order of `ranks`.
+    pub(super) async fn pages_ranked<T: for<'r> FromRow<'r, PgRow> + Send + Unpin>(
+        &self,
+        crawl: CrawlKey,
+        columns: &str,
+        ranks: &[i32],
+    ) -> Result<Vec<T>> {
+        let query = sqlx::query_as(AssertSqlSafe(format!(
+            "SELECT {columns} FROM page_audits
+             WHERE crawl = $1 AND url_rank = ANY ($2) ORDER BY array_position($2, url_rank)"
+        )));
+        Ok(query.bind(crawl).bind(ranks).fetch_all(&self.pool).await?)
     }
 }
 
@@ -169,14 +194,15 @@ impl PageFilter {
 }
 
 impl PageOrder {
-    pub(super) fn columns(self) -> &'static str {
+    /// Pages are sorted by this, ascending and with nulls last, and then by URL.
+    pub(super) fn key(self) -> &'static str {
         match self {
-            Self::LinkScore => "link_score DESC NULLS LAST, url_rank",
-            Self::Depth => "depth, url_rank",
-            Self::Inlinks => "inlink_count DESC, url_rank",
-            Self::Words => "word_count DESC NULLS LAST, url_rank",
-            Self::Sessions => "(coalesce(sessions, views)) DESC NULLS LAST, url_rank",
-            Self::Url => "url_rank",
+            Self::LinkScore => "-link_score",
+            Self::Depth => "depth",
+            Self::Inlinks => "-inlink_count",
+            Self::Words => "-word_count",
+            Self::Sessions => "-coalesce(sessions, views)",
+            Self::Url => "NULL::integer",
         }
     }
 }
@@ -225,19 +251,5 @@ fn push_names(sql: &mut QueryBuilder<Postgres>, filter: &PageFilter) {
     }
     if let Some(folder) = &filter.folder {
         sql.push(format!(" AND starts_with({PATH}, ")).push_bind(folder).push(")");
-    }
-}
-
-fn push_ranks(sql: &mut QueryBuilder<Postgres>, ranks: &[i32]) {
-    match *ranks {
-        [first, .., last] if ranks.len() > FEW_PAGES => {
-            sql.push(" AND url_rank BETWEEN ").push_bind(first).push(" AND ").push_bind(last);
-            let mut bits = vec![0_u8; last as usize / 8 + 1];
-            ranks.iter().for_each(|&rank| bits[rank as usize / 8] |= 1 << (rank % 8));
-            // Postgres may test this first, and a bit past the end is an error.
-            sql.push(" AND get_bit(").push_bind(bits);
-            sql.push(", least(url_rank, ").push_bind(last).push(")) <> 0");
-        }
-        _ => _ = sql.push(" AND url_rank = ANY (").push_bind(ranks).push(")"),
     }
 }

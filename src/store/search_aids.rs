@@ -1,10 +1,17 @@
-//! Indexes and counts that keep searches of a large crawl quick. A small crawl is scanned in less
-//! time than they take to make.
+//! What keeps reads of a large crawl quick. A small crawl is scanned in less time than these take
+//! to make.
 
-use sqlx::{AssertSqlSafe, PgConnection};
+use futures::TryStreamExt;
+use sqlx::postgres::PgRow;
+use sqlx::{AssertSqlSafe, FromRow, PgConnection, Row};
+use strum::VariantArray;
 
+use super::page_counts::{self, KIND};
+use super::page_names::{self, NewBlock};
+use super::page_orders::{self, SortKeys};
 use super::search::PageOrder;
 use super::{CrawlKey, Store};
+use crate::cpu;
 use crate::error::Result;
 
 const LEAST_PAGES: i32 = 5_000;
@@ -17,29 +24,54 @@ pub(super) async fn build(transaction: &mut PgConnection, crawl: CrawlKey) -> Re
         return Ok(());
     }
     let table = crawl.partition("page_audits");
-    let orders = [
-        PageOrder::LinkScore,
-        PageOrder::Depth,
-        PageOrder::Inlinks,
-        PageOrder::Words,
-        PageOrder::Sessions,
-        PageOrder::Url,
-    ];
-    let mut indexes = Vec::from(orders.map(|order| format!("({})", order.columns())));
-    indexes.extend([
-        "(status) WHERE status <> 200".to_owned(),
-        "(indexable) WHERE NOT indexable".to_owned(),
-        "(segment) WHERE segment IS NOT NULL".to_owned(),
-        "USING gin (issue_ids)".to_owned(),
-    ]);
-    let create = |(number, index)| {
-        format!("CREATE INDEX IF NOT EXISTS {table}_aid_{number} ON {table} {index};")
-    };
-    let indexes: String = indexes.iter().enumerate().map(create).collect();
-    let script = format!("{indexes} ANALYZE {table};");
+    let script = format!(
+        "CREATE INDEX IF NOT EXISTS {table}_by_link_score ON {table} (link_score DESC NULLS LAST, url_rank);
+         CREATE INDEX IF NOT EXISTS {table}_by_depth ON {table} (depth, url_rank);
+         CREATE INDEX IF NOT EXISTS {table}_by_url ON {table} (url_rank);
+         ANALYZE {table} (crawl, id, url_rank, depth, link_score, indexable, word_count, segment);"
+    );
     sqlx::Executor::execute(&mut *transaction, sqlx::raw_sql(AssertSqlSafe(script))).await?;
-    super::page_counts::build(transaction, crawl).await?;
-    super::page_names::build(transaction, crawl).await
+    page_counts::build(transaction, crawl).await?;
+    let (names, keys) = read_pages(transaction, &table).await?;
+    page_names::build(transaction, crawl, names).await?;
+    page_orders::build(transaction, crawl, keys).await
+}
+
+/// In the order of `url_rank`.
+async fn read_pages(
+    transaction: &mut PgConnection,
+    table: &str,
+) -> Result<(Vec<NewBlock>, Vec<SortKeys>)> {
+    // A null comes last in an ascending order.
+    let key = |order: &PageOrder| {
+        format!(
+            "least(greatest(coalesce({}, {MAX}), -{MAX}), {MAX})::integer",
+            order.key(),
+            MAX = i32::MAX
+        )
+    };
+    let keys: Vec<_> = PageOrder::VARIANTS.iter().map(key).collect();
+    let query =
+        format!("SELECT url, title, {KIND}, {} FROM {table} ORDER BY url_rank", keys.join(", "));
+    let rows = sqlx::query(AssertSqlSafe(query)).persistent(false).fetch(transaction);
+    let mut blocks = rows.try_chunks(page_names::PAGES_PER_BLOCK).map_err(|error| error.1);
+    let (mut names, mut keys) = (Vec::new(), Vec::new());
+    while let Some(rows) = blocks.try_next().await? {
+        for row in &rows {
+            keys.push(sort_keys(row)?);
+        }
+        let pages = rows.iter().map(FromRow::from_row).collect::<Result<Vec<_>, _>>()?;
+        names.push(cpu::run(move || NewBlock::of(&pages)).await??);
+    }
+    Ok((names, keys))
+}
+
+fn sort_keys(row: &PgRow) -> Result<SortKeys> {
+    let mut keys = [0; _];
+    for (key, column) in keys.iter_mut().zip(3_usize..) {
+        *key = row.try_get(column)?;
+    }
+    Ok((keys, row.try_get(2)?))
 }
 
 impl Store {

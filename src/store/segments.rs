@@ -1,6 +1,6 @@
 //! The audit of each segment, and running an ended crawl's audit again.
 
-use graphile_worker::TaskHandler;
+use graphile_worker::{JobSpec, TaskHandler};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use sqlx::FromRow;
@@ -50,7 +50,10 @@ impl Store {
         let amended =
             amended.bind(crawl).bind(options).execute(&mut *transaction).await?.rows_affected() > 0;
         if let Some(job) = job.filter(|_| amended) {
-            self.enqueue(&mut transaction, job).await?;
+            // In place of one that waits, since each job counts as an attempt.
+            let spec =
+                JobSpec { job_key: Some(format!("revision {}", crawl.0)), ..JobSpec::default() };
+            self.enqueue_as(&mut transaction, job, spec).await?;
         }
         transaction.commit().await?;
         Ok(amended)

@@ -123,7 +123,8 @@ impl Store {
     pub async fn sweep_heartbeat(&self, sweep: &Sweep) -> Result<Option<i64>> {
         let query = sqlx::query_scalar(concat!(
             "UPDATE sweeps SET heartbeat_at = now() FROM crawls
-             WHERE sweeps.key = $1 AND crawls.key = sweeps.crawl RETURNING ",
+             WHERE sweeps.key = $1 AND crawls.key = sweeps.crawl
+             RETURNING (crawls.status = 'running')::integer + ",
             others_at_site!()
         ));
         Ok(query.bind(sweep.key).fetch_optional(&self.pool).await?)

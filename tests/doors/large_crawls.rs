@@ -43,7 +43,17 @@ async fn as_earlier_releases_stored_it() {
         let mut restore = arachnide(home.path());
         restore.envs(settings).arg("restore").arg(backup);
         succeed(&mut restore.into()).await;
-        assert_exact_answers(&Service::start_with(&settings).await).await;
+        let service = Service::start_with(&settings).await;
+        assert_exact_answers(&service).await;
+        let rule = json!({"field": "path", "op": "equals", "value": "/1/1"});
+        let set = json!({"action": "set", "segments": [{"name": "One", "rules": [rule]}]});
+        service.call("arachnide_segments", set).await;
+        let found = eventually("the audit with segments", async || {
+            let search =
+                service.try_call("arachnide_search_pages", json!({"segment": "one"})).await;
+            (search.status == 200).then_some(search.body)
+        });
+        assert_eq!(paths(&found.await["pages"]), ["/1/1"]);
     }
 }
 
@@ -51,6 +61,8 @@ async fn assert_exact_answers(service: &Service) {
     assert_searches(service).await;
     assert_export_sizes(service).await;
     assert_fixes(service).await;
+    let files = service.admin().await.call("crawler_files", json!({})).await;
+    assert_mentions(&files["robots"]["url"], "/robots.txt");
     assert_eq!(service.page("/1/1").await["title"], "Titled");
     let search = service.call("arachnide_search_content", json!({"query": "bold"})).await;
     assert_eq!(search["total"], 1_250);
@@ -75,6 +87,15 @@ async fn assert_searches(service: &Service) {
         (json!({"folder": "/", "offset": 5_000, "sort": "url"}), 5_001, Some("/3/999")),
         (json!({"query": "http:", "indexable": false, "sort": "url"}), 1_250, Some("/0/0")),
         (json!({"folder": "/4"}), 0, None),
+        (json!({"status": "server_error", "query": "titled"}), 0, None),
+        (
+            json!({"status": "client_error", "sort": "words", "offset": 1_249}),
+            1_250,
+            Some("/0/996"),
+        ),
+        (json!({"sort": "inlinks", "offset": 5_000}), 5_001, Some("/")),
+        (json!({"sort": "depth"}), 5_001, Some("/")),
+        (json!({"offset": 5_001}), 5_001, None),
     ] {
         let found = service.call("arachnide_search_pages", arguments.clone()).await;
         assert_eq!(found["total"], total, "{arguments}");

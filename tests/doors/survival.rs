@@ -374,13 +374,15 @@ async fn a_busy_workspace_leaves_room_for_another() {
 }
 
 #[tokio::test]
-async fn two_crawls_of_one_site_share_its_pace() {
+async fn two_crawls_that_land_on_one_site_share_its_pace() {
     let (service, site) = tokio::join!(Service::start(), Site::start());
     let tenant = service.tenant("other").await;
     site.on("/robots.txt", Reply::text("User-agent: *\nCrawl-delay: 0.1")).page("/", links(0..500));
     site.otherwise(|_| Reply::html("page"));
-    for agent in [&*service, &tenant] {
-        agent.call("arachnide_start_crawl", json!({"url": site.url("/")})).await;
+    let old_address = Site::start().await;
+    old_address.on("/", Reply::redirect(301, site.url("/")));
+    for (agent, start) in [(&*service, &site), (&tenant, &old_address)] {
+        agent.call("arachnide_start_crawl", json!({"url": start.url("/")})).await;
     }
     assert_ten_requests_a_second(&site).await;
 }

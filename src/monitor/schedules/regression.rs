@@ -19,7 +19,7 @@ use crate::cpu;
 use crate::error::{Error, Result};
 use crate::fix::verify::{self, Sighting, Visibility};
 use crate::i18n::Lang;
-use crate::page::{Survey, text};
+use crate::page::text;
 use crate::store::Store;
 use crate::store::accounts::Workspace;
 use crate::store::audits::IssueItem;
@@ -233,8 +233,8 @@ fn sought(comparison: &Comparison, thresholds: Thresholds, is_like_for_like: boo
 
 async fn newly_blocked(store: &Store, [previous, crawl]: [&Crawl; 2]) -> Result<Vec<IssueItem>> {
     let (before, after, pages) = tokio::try_join!(
-        store.survey_of::<Survey>(previous.key),
-        store.survey_of::<Survey>(crawl.key),
+        store.survey(previous.key),
+        store.survey(crawl.key),
         store.strongest_pages(previous.key, PAGES_TRIED)
     )?;
     cpu::run(move || {

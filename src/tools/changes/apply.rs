@@ -100,12 +100,15 @@ fn next(call: &Call, site: &Site, batch: Option<&str>, results: &[EntryLine]) ->
     let Some(batch) = batch else {
         return "Nothing was written. If the user agrees, call again without dry_run.".to_owned();
     };
-    let approval = sites::command(&site.workspace, &["changes", "approve", batch]);
+    let [review, approval] =
+        ["show", "approve"].map(|verb| sites::command(&site.workspace, &["changes", verb, batch]));
     let screen = format!("{}/w/{}/sites/{}", call.base_url, site.workspace.id, site.name);
     let steps = [
         (
             &[AwaitingApproval][..],
-            format!("A person must approve this batch, at {screen} or with `{approval}`."),
+            format!(
+                "A person must approve this batch, at {screen} or with `{review}` and then `{approval}`."
+            ),
         ),
         (
             &[Pending],

@@ -57,14 +57,6 @@ struct Sitemap {
     size_bytes: u64,
 }
 
-/// These parts of a `Survey`. Reading only them skips its lists of pages.
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Surveyed {
-    robots: Vec<RobotsFile>,
-    sitemaps: Vec<SitemapFile>,
-}
-
 impl Tool for CrawlerFiles {
     const SPEC: Spec = Spec::new(
         "crawler_files",
@@ -79,7 +71,7 @@ impl Tool for CrawlerFiles {
     async fn run(call: Call, input: Input) -> Result<Output> {
         let crawl = call.crawl(&input.crawl.crawl_id).await?;
         crawl.require_audit()?;
-        let survey: Surveyed = call.app.store.survey_of(crawl.key).await?;
+        let survey = call.app.store.surveyed_files(crawl.key).await?;
         let window = input.offset.window(input.limit);
         Ok(Output {
             robots: survey.robots.into_iter().next().map(Robots::from),
