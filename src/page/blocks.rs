@@ -6,9 +6,7 @@ pub const BLOCK: usize = 64;
 /// Bit `n` is set if byte `n` passes. It is compiled to vector instructions if `test` has no branch.
 #[inline]
 pub fn mask(block: &[u8; BLOCK], test: impl Fn(u8) -> bool) -> u64 {
-    let passed = block.map(|byte| u8::from(test(byte)));
-    // The product has the lowest bits of eight bytes side by side in its highest byte.
-    let gather =
-        |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
-    passed.as_chunks().0.iter().rev().fold(0, |mask, eight| mask << 8 | gather(eight))
+    let passed = block.map(|byte| if test(byte) { u8::MAX } else { 0 });
+    let bits = |&part| u64::from(wide::u8x16::from_array(part).to_bitmask());
+    passed.as_chunks().0.iter().rev().fold(0, |mask, part| mask << 16 | bits(part))
 }

@@ -1,7 +1,6 @@
 //! The words that a text uses most.
 
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
 use std::sync::LazyLock;
 
 use foldhash::{HashMap, HashSet};
@@ -44,12 +43,15 @@ pub fn most_used<'a>(
     uses: impl Iterator<Item = (&'a str, u32)>,
     count: usize,
 ) -> Vec<(String, u32)> {
-    let repeated = uses.filter(|&(_, uses)| uses > 1).map(|(word, uses)| (uses, Reverse(word)));
-    // A heap, because only the first few are wanted in order.
-    let mut repeated: BinaryHeap<_> = repeated.collect();
-    let in_order =
-        std::iter::from_fn(|| repeated.pop()).filter(|(_, word)| carries_meaning(word.0));
-    in_order.take(count).map(|(uses, word)| (word.0.to_owned(), uses)).collect()
+    let mut most: Vec<(Reverse<u32>, &str)> = Vec::new();
+    for word in uses.filter(|&(_, uses)| uses > 1).map(|(word, uses)| (Reverse(uses), word)) {
+        // Most words fail this first test, which is the cheap one.
+        if (most.len() < count || most.last() > Some(&word)) && carries_meaning(word.1) {
+            most.insert(most.partition_point(|kept| *kept < word), word);
+            most.truncate(count);
+        }
+    }
+    most.into_iter().map(|(uses, word)| (word.to_owned(), uses.0)).collect()
 }
 
 pub fn carries_meaning(word: &str) -> bool {

@@ -214,7 +214,7 @@ impl Collector {
     }
 
     fn gathering(&self) -> Gathering {
-        Gathering { depth: self.nesting.depth(), bytes: Vec::new() }
+        Gathering { depth: self.nesting.depth(), bytes: Vec::with_capacity(64) }
     }
 
     fn open_anchor(&mut self, tag: &Tag, context: Context) {

@@ -71,7 +71,7 @@ impl Mentions {
                 return;
             }
             let href = &self.strings[mention.href.clone()];
-            let address = href.split_once('#').map_or(href, |(address, _)| address);
+            let address = memchr::memchr(b'#', href.as_bytes()).map_or(href, |end| &href[..end]);
             let resolve = || {
                 let url = resolver.parse(address);
                 let problem = links::malformation(address, url.is_some());

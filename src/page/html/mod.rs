@@ -5,6 +5,7 @@ mod content;
 mod controls;
 mod elements;
 mod images;
+mod input;
 mod links;
 mod mentions;
 mod metadata;

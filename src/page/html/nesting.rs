@@ -2,7 +2,7 @@
 
 use bitflags::bitflags;
 
-use super::elements::{Traits, heading_level, implied_ends};
+use super::elements::{Traits, implied_ends};
 use super::tokens::Tag;
 
 /// As in browsers. It also bounds the cost of an end tag that matches nothing.
@@ -45,13 +45,15 @@ struct Open {
 
 /// The start of a tag name, which tells real names apart and is cheap to compare.
 #[derive(Clone, Copy, PartialEq, Eq)]
-struct Name([u8; 16]);
+struct Name(u128);
 
 impl Name {
     fn of(name: &[u8]) -> Self {
-        let mut bytes = [0; 16];
-        bytes.iter_mut().zip(name).for_each(|(to, from)| *to = *from);
-        Self(bytes)
+        Self(name.iter().take(16).fold(0, |bytes, &byte| bytes << 8 | u128::from(byte)))
+    }
+
+    fn is_heading(self) -> bool {
+        (Self::of(b"h1").0..=Self::of(b"h6").0).contains(&self.0)
     }
 
     fn is_among(self, names: &[&str]) -> bool {
@@ -118,11 +120,8 @@ impl Nesting {
 
     pub fn close(&mut self, name: &[u8], traits: Traits) {
         let wanted = Name::of(name);
-        let is_heading = |name: &[u8]| heading_level(name).is_some();
-        let matches = |open: &Open| {
-            open.name == wanted
-                || is_heading(name) && open.name.0[2] == 0 && is_heading(&open.name.0[..2])
-        };
+        let matches =
+            |open: &Open| open.name == wanted || wanted.is_heading() && open.name.is_heading();
         let passes_blocks =
             traits.contains(Traits::BLOCK) || matches!(name, b"template" | b"noscript" | b"svg");
         for (index, open) in self.stack.iter().enumerate().rev() {
@@ -188,13 +187,13 @@ fn added_context(tag: &Tag, traits: Traits) -> Context {
 
 /// A recipe for cookies is no banner, so the word alone is not enough.
 fn is_cookie_banner(tag: &Tag) -> bool {
-    static BANNER: std::sync::LazyLock<regex::Regex> = std::sync::LazyLock::new(|| {
+    static BANNER: std::sync::LazyLock<regex::bytes::Regex> = std::sync::LazyLock::new(|| {
         let pattern = "(?i-u)cookie[-_]?(banner|bar|consent|notice|law|popup|modal|bot)\
                        |consent[-_]?(banner|sdk|modal)|didomi-|tarteaucitron";
-        regex::Regex::new(pattern).expect("the pattern is valid")
+        regex::bytes::Regex::new(pattern).expect("the pattern is valid")
     });
     ["id", "class"]
         .iter()
-        .filter_map(|name| tag.attribute(name))
-        .any(|value| BANNER.is_match(&value))
+        .filter_map(|name| tag.attribute_bytes(name))
+        .any(|value| BANNER.is_match(value))
 }

@@ -5,6 +5,8 @@ use std::ops::{ControlFlow, Range};
 
 use html5gum::{Emitter, State, Tokenizer};
 
+use super::input::Input;
+
 pub trait Visitor {
     /// May ask for what follows to be read as raw text.
     fn start_tag(&mut self, tag: &Tag) -> Option<State>;
@@ -19,7 +21,7 @@ pub trait Visitor {
 pub fn visit(html: &[u8], visitor: &mut impl Visitor) {
     let relay = Relay { visitor, tag: Tag::default(), last_start_tag: Vec::new() };
     // The only token that the relay yields is the visitor's wish to stop.
-    Tokenizer::new_with_emitter(html, relay).next();
+    Tokenizer::new_with_emitter(Input(html), relay).next();
 }
 
 #[derive(Default)]
@@ -38,13 +40,17 @@ impl Tag {
     /// Of repeated attributes the first counts.
     #[inline]
     pub fn attribute(&self, name: &str) -> Option<Cow<'_, str>> {
-        self.position(name).map(|index| self.value(index))
+        let text = |value| {
+            str::from_utf8(value).map_or_else(|_| String::from_utf8_lossy(value), Cow::Borrowed)
+        };
+        self.attribute_bytes(name).map(text)
     }
 
-    fn value(&self, index: usize) -> Cow<'_, str> {
+    #[inline]
+    pub fn attribute_bytes(&self, name: &str) -> Option<&[u8]> {
+        let index = self.position(name)?;
         let end = self.names.get(index + 1).map_or(self.bytes.len(), |next| next.start);
-        let value = &self.bytes[self.names[index].end..end];
-        str::from_utf8(value).map_or_else(|_| String::from_utf8_lossy(value), Cow::Borrowed)
+        Some(&self.bytes[self.names[index].end..end])
     }
 
     #[inline]
