@@ -1,5 +1,7 @@
 //! The pages of an audit that a change would help most, with what it takes to write good values.
 
+use std::sync::Arc;
+
 use serde::Serialize;
 use url::Url;
 use utoipa::ToSchema;
@@ -102,10 +104,11 @@ pub async fn suggest(
             pages.iter().flat_map(|(_, images)| images).map(|image| image.id).collect(),
         )
         .await?;
-    let candidates: std::sync::Arc<[String]> = match pages.iter().any(|(facts, _)| is_gone(facts)) {
-        true => store.strongest_pages(crawl.key, REDIRECT_CANDIDATES).await?.into(),
-        false => [].into(),
-    };
+    let mut candidates: Arc<[Candidate]> = Arc::default();
+    if pages.iter().any(|(facts, _)| is_gone(facts)) {
+        let urls = store.strongest_pages(crawl.key, REDIRECT_CANDIDATES).await?;
+        candidates = cpu::run(|| urls.into_iter().filter_map(Candidate::new).collect()).await?;
+    }
     let mut listed = Vec::new();
     for (row, (facts, images)) in rows.into_iter().zip(pages) {
         let with_url = |image: PoorAlt| Some((image_urls.get(&image.id)?.clone(), image));
@@ -162,7 +165,7 @@ struct Page<'a> {
     row: &'a FixablePage,
     facts: &'a Facts,
     images: &'a [(String, PoorAlt)],
-    candidates: &'a [String],
+    candidates: &'a [Candidate],
 }
 
 impl Page<'_> {
@@ -252,18 +255,29 @@ impl Constraints {
     }
 }
 
+/// A page that a lost one may have moved to.
+struct Candidate {
+    slug: String,
+    url: String,
+}
+
+impl Candidate {
+    fn new(url: String) -> Option<Self> {
+        Some(Self { slug: slug(&url)?, url })
+    }
+}
+
 /// The page whose last path segment is most like the lost one's; of equals, the strongest.
-fn likeliest(lost: &str, candidates: &[String]) -> Option<String> {
-    let slug = |url: &str| {
-        let url = Url::parse(url).ok()?;
-        let last = url.path_segments()?.rfind(|segment| !segment.is_empty())?;
-        Some(last.split('.').next()?.to_lowercase())
-    };
+fn likeliest(lost: &str, candidates: &[Candidate]) -> Option<String> {
     let lost = slug(lost)?;
-    let rated = candidates
-        .iter()
-        .rev()
-        .filter_map(|url| Some((strsim::sorensen_dice(&lost, &slug(url)?), url)));
-    let (likeness, url) = rated.max_by(|a, b| a.0.total_cmp(&b.0))?;
-    (likeness >= LEAST_LIKENESS).then(|| url.clone())
+    let rated =
+        candidates.iter().rev().map(|page| (strsim::sorensen_dice(&lost, &page.slug), page));
+    let (likeness, page) = rated.max_by(|a, b| a.0.total_cmp(&b.0))?;
+    (likeness >= LEAST_LIKENESS).then(|| page.url.clone())
+}
+
+fn slug(url: &str) -> Option<String> {
+    let url = Url::parse(url).ok()?;
+    let last = url.path_segments()?.rfind(|segment| !segment.is_empty())?;
+    Some(last.split('.').next()?.to_lowercase())
 }

@@ -1,6 +1,7 @@
 //! Filters and sorts a crawl's pages.
 
 use foldhash::HashSet;
+use futures::future::OptionFuture;
 use serde::{Deserialize, Serialize};
 use sqlx::postgres::PgRow;
 use sqlx::{AssertSqlSafe, FromRow, Postgres, QueryBuilder};
@@ -135,13 +136,10 @@ impl Store {
         order: PageOrder,
         window: Window,
     ) -> Result<Listing<PageLine>> {
-        let kinds = if filter.has_traits() { "array_agg(kind)" } else { "NULL::bigint[]" };
-        let columns = format!("coalesce(sum(pages), 0)::integer, {kinds}");
-        let mut counts = select(&columns, "page_counts", crawl, filter);
-        let (alike, kinds): (i32, Option<Vec<i64>>) =
-            counts.build_query_as().fetch_one(&self.pool).await?;
-        let kinds = kinds.map(HashSet::from_iter);
-        let (ranks, total) = if alike > 0 && (filter.query.is_some() || filter.folder.is_some()) {
+        let (ranks, total) = if filter.query.is_some() || filter.folder.is_some() {
+            let kinds =
+                OptionFuture::from(filter.has_traits().then(|| self.kinds_passing(crawl, filter)));
+            let kinds = kinds.await.transpose()?.map(|(kinds, _)| kinds);
             let named = self.ranks_named(crawl.key, filter, kinds).await?;
             let mut is_named = vec![false; named.last().map_or(0, |&last| last as usize + 1)];
             named.iter().for_each(|&rank| is_named[rank as usize] = true);
@@ -149,12 +147,23 @@ impl Store {
             let total = named.len() as u32;
             (self.ranks_in_order(crawl.key, order, (window, total), passes).await?, total)
         } else {
-            let passes =
-                |page: &Entry| kinds.as_ref().is_none_or(|kinds| kinds.contains(&page.kind));
-            let total = alike as u32;
+            let (kinds, total) = self.kinds_passing(crawl, filter).await?;
+            let passes = |page: &Entry| kinds.contains(&page.kind);
             (self.ranks_in_order(crawl.key, order, (window, total), passes).await?, total)
         };
         Ok(Listing { rows: self.pages_ranked(crawl.key, LINE, &ranks).await?, total })
+    }
+
+    /// The kinds of pages that pass the filter, their names aside, and how many pages those are.
+    async fn kinds_passing(
+        &self,
+        crawl: &Crawl,
+        filter: &PageFilter,
+    ) -> Result<(HashSet<i64>, u32)> {
+        let columns = "coalesce(array_agg(kind), '{}'), coalesce(sum(pages), 0)";
+        let mut query = select(columns, "page_counts", crawl, filter);
+        let (kinds, pages): (Vec<i64>, i64) = query.build_query_as().fetch_one(&self.pool).await?;
+        Ok((HashSet::from_iter(kinds), pages as u32))
     }
 
     /// These columns of `page_audits`, in the order of `ranks`.
