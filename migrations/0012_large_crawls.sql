@@ -24,39 +24,41 @@ ALTER TABLE page_orders ALTER entries SET STORAGE EXTERNAL;
 -- Null where the survey is all there is.
 ALTER TABLE crawls ADD COLUMN crawler_files bytea;
 
+-- It reads every large crawl.
+SET LOCAL statement_timeout = 0;
+
 DO $$
 DECLARE
+    kind constant text = 'hashtextextended((status, indexable, depth, segment, issue_ids)::text, 0)';
     large bigint;
     sort record;
     aid integer;
 BEGIN
     FOR large IN SELECT DISTINCT crawl FROM page_counts LOOP
-        CREATE TEMPORARY TABLE audited AS
-        SELECT url_rank, link_score, inlink_count, word_count, coalesce(sessions, views) AS visits,
-            status, indexable, depth, segment, issue_ids, link_count, image_count,
-            id IN (SELECT unnest(extracted) FROM segment_audits WHERE crawl = large AND segment = '') AS is_extracted,
-            hashtextextended((status, indexable, depth, segment, issue_ids)::text, 0) AS kind,
-            6 * octet_length(url) - 5 * octet_length(translate(url, '&<>"''', '')) AS xml_bytes
-        FROM page_audits WHERE crawl = large;
-
         DELETE FROM page_counts WHERE crawl = large;
-        INSERT INTO page_counts (crawl, status, indexable, depth, segment, issue_ids, is_html, has_images,
-                                 is_extracted, kind, pages, links, images, xml_bytes)
-        SELECT large, status, indexable, depth, segment, issue_ids, word_count IS NOT NULL, image_count > 0,
-            is_extracted, kind, count(*), sum(link_count), sum(image_count), sum(xml_bytes)
-        FROM audited GROUP BY 2, 3, 4, 5, 6, 7, 8, 9, 10;
+        EXECUTE format($sql$
+            INSERT INTO page_counts (crawl, status, indexable, depth, segment, issue_ids, is_html, has_images,
+                                     is_extracted, kind, pages, links, images, xml_bytes)
+            SELECT $1, status, indexable, depth, segment, issue_ids, word_count IS NOT NULL, image_count > 0,
+                id IN (SELECT unnest(extracted) FROM segment_audits WHERE crawl = $1 AND segment = ''),
+                %s, count(*), sum(link_count), sum(image_count),
+                sum(6 * octet_length(url) - 5 * octet_length(translate(url, '&<>"''', '')))
+            FROM page_audits WHERE crawl = $1 GROUP BY 2, 3, 4, 5, 6, 7, 8, 9
+        $sql$, kind) USING large;
 
         FOR sort IN SELECT * FROM (VALUES
             ('link_score', '-link_score'), ('depth', 'depth'), ('inlinks', '-inlink_count'),
-            ('words', '-word_count'), ('sessions', '-visits'), ('url', 'url_rank')) sorts (name, key)
+            ('words', '-word_count'), ('sessions', '-coalesce(sessions, views)'), ('url', 'url_rank')) sorts (name, key)
         LOOP
-            EXECUTE format(
-                'INSERT INTO page_orders (crawl, sort, block, entries)
-                 SELECT $1, $2, place / 4096, string_agg(int4send(url_rank) || int8send(kind), '''' ORDER BY place)
-                 FROM (SELECT url_rank, kind, row_number() OVER (ORDER BY %s, url_rank) - 1 AS place FROM audited) placed
-                 GROUP BY 3', sort.key) USING large, sort.name;
+            EXECUTE format($sql$
+                INSERT INTO page_orders (crawl, sort, block, entries)
+                SELECT $1, $2, place / 4096, string_agg(entry, '' ORDER BY place)
+                FROM (SELECT entry, row_number() OVER (ORDER BY key, url_rank) - 1 AS place
+                      FROM (SELECT int4send(url_rank) || int8send(%s) AS entry, %s AS key, url_rank
+                            FROM page_audits WHERE crawl = $1 OFFSET 0) narrow) placed
+                GROUP BY 3
+            $sql$, kind, sort.key) USING large, sort.name;
         END LOOP;
-        DROP TABLE audited;
 
         -- The orders take the place of most indexes.
         EXECUTE format('ALTER INDEX page_audits_%1$s_aid_0 RENAME TO page_audits_%1$s_by_link_score;

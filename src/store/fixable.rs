@@ -37,7 +37,8 @@ impl Store {
         window: Window,
     ) -> Result<Listing<FixablePage>> {
         if only.is_none() && self.has_search_aids(crawl).await? {
-            return self.fixable_pages_with_aids(crawl, groups, window).await;
+            let read = || self.fixable_pages_with_aids(crawl, groups, window);
+            return self.of_one_audit(crawl, read).await;
         }
         let query = format!(
             "SELECT {COLUMNS}, {PRIORITY} AS priority FROM page_audits

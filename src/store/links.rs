@@ -9,7 +9,7 @@ use uuid::Uuid;
 use super::accounts::{Role, name_taken};
 use super::sessions::{User, set_password};
 use super::{Store, UserId, WorkspaceId};
-use crate::error::{Error, Result};
+use crate::error::{Code, Error, Result};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, sqlx::Type)]
 #[serde(rename_all = "snake_case")]
@@ -153,7 +153,7 @@ async fn admit(transaction: &mut PgConnection, link: &Used, user: UserId) -> Res
     // The link stays good for the person whom it was meant for.
     (done.rows_affected() > 0)
         .then_some(())
-        .ok_or_else(|| Error::invalid("token", "you are a member of this workspace already"))
+        .ok_or_else(|| Error::new(Code::Invalid, "You are a member of this workspace already."))
 }
 
 fn spent() -> Error {

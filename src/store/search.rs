@@ -112,7 +112,8 @@ impl Store {
     ) -> Result<Listing<PageLine>> {
         let source = if crawl.status.is_audited() { "page_audits" } else { PAGES_SO_FAR };
         if crawl.status.is_audited() && self.has_search_aids(crawl.key).await? {
-            return self.search_with_aids(crawl, filter, order, window).await;
+            let search = || self.search_with_aids(crawl, filter, order, window);
+            return self.of_one_audit(crawl.key, search).await;
         }
         let [mut page, mut count] = [LINE, "count(*)"].map(|columns| {
             let mut sql = select(columns, source, crawl, filter);

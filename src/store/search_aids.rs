@@ -75,6 +75,24 @@ fn sort_keys(row: &PgRow) -> Result<SortKeys> {
 }
 
 impl Store {
+    /// For a read of several statements, between which a new audit could replace the earlier one.
+    pub(super) async fn of_one_audit<T, F>(
+        &self,
+        crawl: CrawlKey,
+        read: impl Fn() -> F,
+    ) -> Result<T>
+    where
+        F: Future<Output = Result<T>>,
+    {
+        loop {
+            let edition = self.audit_edition(crawl).await?;
+            let answer = read().await?;
+            if self.audit_edition(crawl).await? == edition {
+                return Ok(answer);
+            }
+        }
+    }
+
     pub(super) async fn has_search_aids(&self, crawl: CrawlKey) -> Result<bool> {
         let query = sqlx::query_scalar("SELECT EXISTS (SELECT FROM page_names WHERE crawl = $1)");
         Ok(query.bind(crawl).fetch_one(&self.pool).await?)

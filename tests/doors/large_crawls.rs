@@ -14,10 +14,12 @@ async fn as_this_release_stores_it() {
     site.otherwise(|seen| match &seen.path[..3] {
         "/0/" => Reply::status(404),
         "/1/" => Reply::html("<title>Titled</title><b>bold</b><img src=/0/0>"),
+        "/2/" if seen.path == "/2/2" => Reply::html("<p>A few words, and <a href=/3/7>a link</a>"),
         _ => Reply::html("<p>"),
     });
     let extractors = json!([{"name": "bold", "type": "css", "selector": "b"}]);
-    let crawl = json!({"url": site.url("/"), "max_pages": 6_000, "concurrency": 20, "extractors": extractors});
+    let crawl = json!({"url": site.url("/"), "max_pages": 6_000, "concurrency": 20, "extractors": extractors,
+        "ga4_csv": "Page path and screen class,Sessions\n/2/6,5\n/3/3,70\n/offer,9\n/sale,8\n"});
     service.audit_with(crawl).await;
     let shop = json!({"name": "shop", "url": site.url("/"), "connector": "manual"});
     service.call("arachnide_configure_site", shop).await;
@@ -59,8 +61,13 @@ async fn as_earlier_releases_stored_it() {
 
 async fn assert_exact_answers(service: &Service) {
     assert_searches(service).await;
+    assert_orders(service).await;
     assert_export_sizes(service).await;
     assert_fixes(service).await;
+    for (offset, orphans) in [(0, &["/offer"][..]), (1, &["/sale"]), (2, &[])] {
+        let arguments = json!({"issue_id": "ga4-orphan", "limit": 1, "offset": offset});
+        assert_eq!(paths(&service.call("arachnide_get_issue", arguments).await["items"]), orphans);
+    }
     let files = service.admin().await.call("crawler_files", json!({})).await;
     assert_mentions(&files["robots"]["url"], "/robots.txt");
     assert_eq!(service.page("/1/1").await["title"], "Titled");
@@ -80,7 +87,8 @@ async fn assert_searches(service: &Service) {
             Some("/2/10"),
         ),
         (json!({"indexable": true, "sort": "words"}), 3_751, Some("/")),
-        (json!({"folder": "/3/"}), 1_250, Some("/3/1003")),
+        (json!({"sort": "sessions"}), 5_001, Some("/3/3")),
+        (json!({"folder": "/3/"}), 1_250, Some("/3/7")),
         (json!({"query": "titled", "sort": "sessions"}), 1_250, Some("/1/1")),
         (json!({"query": "/2/499", "folder": "2", "sort": "url"}), 3, Some("/2/4990")),
         (json!({"query": "TITLED", "status": "client_error"}), 0, None),
@@ -103,11 +111,27 @@ async fn assert_searches(service: &Service) {
     }
 }
 
+async fn assert_orders(service: &Service) {
+    for (sort, field, sign) in [
+        ("link_score", "link_score", -1),
+        ("depth", "depth", 1),
+        ("inlinks", "inlinks", -1),
+        ("words", "word_count", -1),
+        ("sessions", "sessions", -1),
+    ] {
+        let arguments = json!({"sort": sort, "limit": 500});
+        let pages = service.all("arachnide_search_pages", arguments, "pages").await;
+        let key = |value: &Value| value.as_i64().map_or(i64::MAX, |number| sign * number);
+        let keys: Vec<_> = column(&pages, field).iter().map(key).zip(paths(&pages)).collect();
+        assert!(keys.len() == 5_001 && keys.is_sorted_by(|a, b| a < b), "{sort}");
+    }
+}
+
 async fn assert_export_sizes(service: &Service) {
     for (arguments, rows) in [
         (json!({"table": "pages"}), 5_001),
         (json!({"table": "pages", "issue_id": "title-missing"}), 2_501),
-        (json!({"table": "links"}), 5_000),
+        (json!({"table": "links"}), 5_001),
         (json!({"table": "images"}), 1_250),
         (json!({"table": "redirects"}), 0),
         (json!({"table": "extractions"}), 1_250),

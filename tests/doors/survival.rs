@@ -384,6 +384,11 @@ async fn two_crawls_that_land_on_one_site_share_its_pace() {
     for (agent, start) in [(&*service, &site), (&tenant, &old_address)] {
         agent.call("arachnide_start_crawl", json!({"url": start.url("/")})).await;
     }
+    eventually("the second crawl to say where it landed", async || {
+        let status = tenant.call("arachnide_crawl_status", json!({})).await;
+        (status["pages_crawled"].as_u64().unwrap() > 0).then_some(())
+    })
+    .await;
     assert_ten_requests_a_second(&site).await;
 }
 

@@ -100,6 +100,7 @@ async function approvesAndRollsBack(app, viewer) {
   await app.follow(/^Sites.*2 batches await approval$/);
   await app.follow("Review");
   await app.sees("2 changes await approval", "Asked for by ada", "Café", TITLE, "<i>Too short</i>");
+  await app.main.getByText(/^Short: \d+ characters/).first().waitFor();
   await app.assertAccessible();
   await app.confirms("Approve");
   await app.sees("approved by ada");
