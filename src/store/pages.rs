@@ -292,10 +292,12 @@ impl Store {
         ids: &[UrlId],
         digest: impl Fn(StoredPage) -> T + Send + 'static,
     ) -> Result<Vec<T>> {
+        // One lookup each. Until a new crawl has statistics, `= ANY` would scan all of its pages.
         let rows: Vec<PageRow> = sqlx::query_as(
-            "SELECT id, is_probe, facts, edges, wording
-             FROM unnest($2) WITH ORDINALITY wanted (id, place) JOIN pages USING (id)
-             WHERE crawl = $1 AND id = ANY ($2) AND NOT is_probe ORDER BY place",
+            "SELECT page.* FROM unnest($2) WITH ORDINALITY wanted (id, place) CROSS JOIN LATERAL (
+                 SELECT id, is_probe, facts, edges, wording FROM pages
+                 WHERE crawl = $1 AND id = wanted.id AND NOT is_probe LIMIT 1
+             ) page ORDER BY place",
         )
         .bind(crawl)
         .bind(id_list(ids.iter().copied()))
@@ -320,12 +322,15 @@ impl Store {
         crawl: CrawlKey,
         ids: Vec<UrlId>,
     ) -> Result<foldhash::HashMap<UrlId, String>> {
-        let rows: Vec<(i32, String)> =
-            sqlx::query_as("SELECT id, url FROM urls WHERE crawl = $1 AND id = ANY ($2)")
-                .bind(crawl)
-                .bind(id_list(ids))
-                .fetch_all(&self.pool)
-                .await?;
+        let rows: Vec<(i32, String)> = sqlx::query_as(
+            "SELECT id, url FROM unnest($2) wanted (id) CROSS JOIN LATERAL (
+                 SELECT url FROM urls WHERE crawl = $1 AND id = wanted.id LIMIT 1
+             ) named",
+        )
+        .bind(crawl)
+        .bind(id_list(ids))
+        .fetch_all(&self.pool)
+        .await?;
         Ok(rows.into_iter().map(|(id, url)| (UrlId(id as u32), url)).collect())
     }
 }

@@ -23,12 +23,15 @@ pub(super) async fn build(transaction: &mut PgConnection, crawl: CrawlKey) -> Re
     if pages < Some(LEAST_PAGES) {
         return Ok(());
     }
-    let table = crawl.partition("page_audits");
+    let [table, pages, urls] = ["page_audits", "pages", "urls"].map(|table| crawl.partition(table));
+    // Without statistics, Postgres takes the whole crawl for a few rows. A small sample will do.
     let script = format!(
         "CREATE INDEX IF NOT EXISTS {table}_by_link_score ON {table} (link_score DESC NULLS LAST, url_rank);
          CREATE INDEX IF NOT EXISTS {table}_by_depth ON {table} (depth, url_rank);
          CREATE INDEX IF NOT EXISTS {table}_by_url ON {table} (url_rank);
-         ANALYZE {table} (crawl, id, url_rank, depth, link_score, indexable, word_count, segment);"
+         SET LOCAL default_statistics_target = 10;
+         ANALYZE {table} (crawl, id, url_rank, depth, link_score, indexable, word_count, segment, issue_ids);
+         ANALYZE (SKIP_LOCKED) {pages} (crawl, id, is_probe), {urls} (crawl, id, key);"
     );
     sqlx::Executor::execute(&mut *transaction, sqlx::raw_sql(AssertSqlSafe(script))).await?;
     page_counts::build(transaction, crawl).await?;

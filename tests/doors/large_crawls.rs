@@ -21,6 +21,9 @@ async fn as_this_release_stores_it() {
     let crawl = json!({"url": site.url("/"), "max_pages": 6_000, "concurrency": 20, "extractors": extractors,
         "ga4_csv": "Page path and screen class,Sessions\n/2/6,5\n/3/3,70\n/offer,9\n/sale,8\n"});
     service.audit_with(crawl).await;
+    let analysed = "SELECT FROM pg_stats WHERE tablename LIKE '%\\_1' AND attname = 'crawl'";
+    let analysed = sqlx::query(analysed).fetch_all(&mut service.sql().await).await.unwrap();
+    assert_eq!(analysed.len(), 3, "a read of a few pages would scan them all");
     let shop = json!({"name": "shop", "url": site.url("/"), "connector": "manual"});
     service.call("arachnide_configure_site", shop).await;
     let change =
